@@ -1,0 +1,57 @@
+"""The CPU levels that the kernels are compiled for, and which of them this machine runs."""
+
+import os
+import platform
+from dataclasses import dataclass
+
+from llvmlite import binding as llvm
+
+LEVEL_VARIABLE = "KINGSNAKE_CPU"
+
+
+@dataclass(frozen=True)
+class CpuLevel:
+    """A set of instructions that compiled code may use."""
+
+    name: str
+    llvm_cpu: str
+    needs: frozenset[str] = frozenset()
+    uses_pext: bool = False
+
+
+_V3 = frozenset(
+    {"cx16", "sahf", "popcnt", "sse3", "ssse3", "sse4.1", "sse4.2"}
+    | {"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"}
+)
+_V4 = _V3 | {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}
+_IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
+_MICROCODED_PEXT = ("bdver4", "znver1", "znver2")  # hundreds of cycles, where others take three
+
+LEVELS = (  # slowest first
+    CpuLevel("baseline", "x86-64" if _IS_X86 else "generic"),
+    CpuLevel("avx2", "x86-64-v3", _V3),
+    CpuLevel("avx2-pext", "x86-64-v3", _V3, uses_pext=True),
+    CpuLevel("avx512", "x86-64-v4", _V4, uses_pext=True),
+)
+
+
+def supported_levels() -> list[CpuLevel]:
+    """The levels whose instructions this CPU has, slowest first."""
+    try:
+        features = {name for name, is_present in llvm.get_host_cpu_features().items() if is_present}
+    except RuntimeError:  # LLVM cannot read the features on every system
+        features = set()
+    return [level for level in LEVELS if level.needs <= features]
+
+
+def chosen_level() -> CpuLevel:
+    """The level that `KINGSNAKE_CPU` names, or else the fastest that suits this CPU."""
+    levels = supported_levels()
+    if name := os.environ.get(LEVEL_VARIABLE):
+        for level in levels:
+            if level.name == name:
+                return level
+        choices = ", ".join(level.name for level in levels)
+        raise ValueError(f"{LEVEL_VARIABLE} is {name!r}, but this CPU runs only: {choices}")
+    has_fast_pext = llvm.get_host_cpu_name() not in _MICROCODED_PEXT
+    return [level for level in levels if has_fast_pext or not level.uses_pext][-1]

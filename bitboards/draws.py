@@ -1,0 +1,74 @@
+"""Draws by rule: repetition, fifty moves and insufficient material.
+
+Stalemate shows itself when the moves are generated.
+"""
+
+from bitboards.basics import has_several
+from bitboards.jit import inline, kernel
+from bitboards.layout import (
+    BISHOP,
+    DARK_SQUARES,
+    FIFTY_MOVES,
+    KNIGHT,
+    PAWN,
+    Key,
+    MoveList,
+    Position,
+    Trail,
+)
+from bitboards.movegen import list_legal_moves
+from bitboards.position import straight_sliders
+
+
+@kernel
+def start_trail(trail: Trail, key: Key) -> None:
+    trail.root = 0
+    trail.keys[0] = key
+
+
+@kernel
+def extend_trail(trail: Trail, key: Key) -> None:
+    """Make `key` the root. Whatever is over fifty moves old can never matter, and is dropped."""
+    if trail.root == FIFTY_MOVES:
+        for index in range(FIFTY_MOVES):
+            trail.keys[index] = trail.keys[index + 1]
+    else:
+        trail.root += 1
+    trail.keys[trail.root] = key
+
+
+@inline
+def is_repetition(trail: Trail, position: Position, ply: int) -> bool:
+    """A third occurrence, or a second if the first lies beyond the root.
+
+    Whoever can force one repetition inside the search can force another.
+    """
+    here = trail.root + ply
+    distance, limit = 4, min(position.reversible_plies, here)
+    was_seen = False
+    while distance <= limit:
+        if trail.keys[here - distance] == position.key:
+            if was_seen or distance < ply:
+                return True
+            was_seen = True
+        distance += 2
+    return False
+
+
+@inline
+def lacks_mating_material(position: Position) -> bool:
+    """No sequence of moves can mate: one knight at most, or bishops all on one colour."""
+    if position.by_type[PAWN] | straight_sliders(position):
+        return False
+    knights, bishops = position.by_type[KNIGHT], position.by_type[BISHOP]
+    if knights:
+        return not has_several(knights | bishops)
+    return bishops & DARK_SQUARES == 0 or bishops & ~DARK_SQUARES == 0
+
+
+@inline
+def is_draw(trail: Trail, position: Position, ply: int, scratch: MoveList) -> bool:
+    """Whether the position `ply` moves beyond the trail's root is drawn by rule."""
+    if position.halfmove_clock >= FIFTY_MOVES:
+        return position.checkers == 0 or list_legal_moves(scratch, position) > 0  # mate wins
+    return lacks_mating_material(position) or is_repetition(trail, position, ply)
