@@ -1,0 +1,1 @@
+"""Static evaluation: the linear sum of features, and the network."""

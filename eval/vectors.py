@@ -1,0 +1,114 @@
+"""Vectors of sixteen-bit integers for the network's kernels.
+
+They are written as generic LLVM operations, which become AVX-512, AVX2, SSE2 or NEON instructions
+with identical results.
+"""
+
+import operator
+from typing import Any, Protocol, Self
+
+from llvmlite import ir
+from numba import types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from bitboards.backend.record_types import WORD, item_address
+from bitboards.intrinsics import call_llvm, instruction
+from bitboards.records import CACHE_LINE, Array
+from eval.layout import HIDDEN_SCALE, LANES
+
+
+class Vector(Protocol):
+    """Integers that are added and subtracted lane by lane, wrapping on overflow."""
+
+    def __add__(self, other: Self) -> Self: ...
+    def __sub__(self, other: Self) -> Self: ...
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, bits: int, lanes: int) -> None:
+        self.llvm = ir.VectorType(ir.IntType(bits), lanes)
+        super().__init__(f"vector_{lanes}x{bits}")
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector_type: _VectorType) -> None:
+        super().__init__(manager, vector_type, vector_type.llvm)
+
+
+_NARROW, _WIDE = _VectorType(16, LANES), _VectorType(32, LANES // 2)
+
+
+def _define_operator(function: Any, opcode: str) -> None:
+    def result(left: Any, right: Any) -> Any:
+        return left if isinstance(left, _VectorType) and left == right else None
+
+    type_callable(function)(lambda context: result)
+    lower_builtin(function, _VectorType, _VectorType)(
+        lambda context, builder, signature, arguments: getattr(builder, opcode)(*arguments)
+    )
+
+
+_define_operator(operator.add, "add")
+_define_operator(operator.sub, "sub")
+
+
+def _pointer(context: Any, builder: Any, signature: Any, array: Any, start: Any) -> Any:
+    address = item_address(context, builder, signature.args[0], array, start, LANES)
+    return builder.bitcast(address, _NARROW.llvm.as_pointer())
+
+
+def _emit_load(context: Any, builder: Any, *operands: Any) -> Any:
+    return builder.load(_pointer(context, builder, *operands), align=CACHE_LINE, typ=_NARROW.llvm)
+
+
+@instruction(lambda array, start: _NARROW(array, types.int64), _emit_load)
+def load(array: Array[int], start: int) -> Vector:
+    """The `LANES` values from `start` on, which must begin a cache line."""
+
+
+def _emit_store(context: Any, builder: Any, *operands: Any) -> Any:
+    *place, vector = operands
+    builder.store(vector, _pointer(context, builder, *place), align=CACHE_LINE)
+    return context.get_dummy_value()
+
+
+@instruction(lambda array, start, vector: types.none(array, types.int64, _NARROW), _emit_store)
+def store(array: Array[int], start: int, vector: Vector) -> None:
+    """The reverse of `load`."""
+
+
+def _emit_activation(context: Any, builder: Any, signature: Any, sums: Any, weights: Any) -> Any:
+    narrow, wide = _NARROW.llvm, ir.VectorType(ir.IntType(32), LANES)
+    clipped = call_llvm(builder, f"llvm.smax.v{LANES}i16", narrow, sums, narrow([0] * LANES))
+    ceiling = narrow([HIDDEN_SCALE] * LANES)
+    clipped = call_llvm(builder, f"llvm.smin.v{LANES}i16", narrow, clipped, ceiling)
+    # (x * w) * x, summed in pairs, is the shape that x86 does in one instruction.
+    weighted = builder.mul(clipped, weights)
+    products = builder.mul(builder.sext(weighted, wide), builder.sext(clipped, wide))
+    even, odd = (
+        builder.shuffle_vector(products, products, _WIDE.llvm(list(range(parity, LANES, 2))))
+        for parity in (0, 1)
+    )
+    return builder.add(even, odd)
+
+
+@instruction(lambda sums, weights: _WIDE(_NARROW, _NARROW), _emit_activation)
+def weigh_activations(sums: Vector, weights: Vector) -> Vector:
+    """Clip each sum to `HIDDEN_SCALE`, square it and weigh it, in 32-bit lanes."""
+
+
+@instruction(_WIDE, lambda context, builder, signature: _WIDE.llvm(None))
+def no_activations() -> Vector:
+    """The zero to which `weigh_activations`' results are added."""
+
+
+def _emit_total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    lanes = _WIDE.llvm.count
+    words = builder.sext(vector, ir.VectorType(WORD, lanes))
+    return call_llvm(builder, f"llvm.vector.reduce.add.v{lanes}i64", WORD, words)
+
+
+@instruction(lambda vector: types.int64(_WIDE), _emit_total)
+def total(vector: Vector) -> int:
+    """The sum of a vector of weighed activations."""
