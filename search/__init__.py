@@ -1,0 +1,1 @@
+"""Alpha-beta search, and the driver that deepens it against the clock."""

@@ -1,0 +1,225 @@
+"""The recursive search. Each decision that it takes is named and explained in a module of its own.
+
+Scores are fail-soft: one outside the window is still a bound on the true value.
+"""
+
+from bitboards.jit import inline, kernel
+from bitboards.layout import NO_MOVE, Move
+from bitboards.position import threatened_squares
+from eval.layout import Score
+from search.assessment import assess, is_improving, learn_correction
+from search.extensions import is_multi_cut, may_be_singular, singular_bar, singular_extension
+from search.history import learn_from_cutoff, remember_failure
+from search.layout import DRAW, INFINITE, LOWER, NO_SCORE, Depth, Node, Worker
+from search.picker import next_move, pick_all, pick_noisy
+from search.pruning import (
+    is_razorable,
+    is_reverse_futile,
+    may_pass,
+    may_probcut,
+    may_prune_node,
+    should_skip,
+)
+from search.quiescence import quiesce
+from search.reductions import (
+    internal_reduction,
+    late_move_reduction,
+    null_move_reduction,
+    second_look_adjustment,
+)
+from search.scores import bound_of, is_decisive
+from search.table import store, stored_move
+from search.tree import (
+    child_of,
+    descend,
+    descend_by_passing,
+    enter,
+    is_stopped,
+    join_line,
+    score_without_moves,
+)
+
+
+@kernel
+def search(
+    worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score, expects_cutoff: bool
+) -> Score:
+    """The node's value for the side to move, if it lies between `alpha` and `beta`."""
+    tuning = worker.tuning
+    if depth <= 0:
+        return quiesce(worker, node, alpha, beta)
+    settled = enter(worker, node, depth, alpha, beta)
+    if settled != NO_SCORE:
+        return settled
+    prepare(worker, node, expects_cutoff)
+
+    if may_prune_node(node, beta):
+        guess = try_shortcuts(worker, node, depth, beta)
+        if guess != NO_SCORE:
+            return guess
+    depth -= internal_reduction(tuning, node, depth)
+
+    node.threatened = threatened_squares(node.position)
+    extension = 0
+    if may_be_singular(worker, node, depth):
+        bar = singular_bar(tuning, node, depth)
+        rival = search_rivals(worker, node, depth, bar)
+        if is_multi_cut(tuning, rival, bar, beta):
+            return rival
+        extension = singular_extension(tuning, node, rival, bar, beta)
+
+    best = search_moves(worker, node, depth, alpha, beta, extension)
+    if not is_stopped(worker):
+        bound = bound_of(best, alpha, beta)
+        store(worker.table, node, depth, bound, best, node.best_move)
+        learn_correction(worker, node, depth, bound, best)
+    return best
+
+
+@inline
+def prepare(worker: Worker, node: Node, expects_cutoff: bool) -> None:
+    """Work out what the pruning and reduction rules want to know about a node."""
+    assess(worker, node)
+    node.improving = is_improving(worker, node)
+    node.expects_cutoff = expects_cutoff
+    child = child_of(worker, node)
+    child.killer, child.cutoffs = NO_MOVE, 0
+
+
+@kernel
+def search_moves(
+    worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score, extension: Depth
+) -> Score:
+    """Search the moves in turn, until one reaches `beta`. `extension` is for the table's move."""
+    best = -INFINITE
+    begin_moves(node)
+    while True:
+        move = next_move(worker, node)
+        if move == NO_MOVE:
+            break
+        if move == node.excluded:
+            continue
+        node.move_count += 1
+        if should_skip(worker, node, move, depth, alpha, best):
+            continue
+        plies_added = extension if move == stored_move(node.entry) else 0
+        score = search_move(worker, node, move, depth, plies_added, alpha, beta, best)
+        if is_stopped(worker):
+            return DRAW
+        best = max(best, score)
+        if score <= alpha:
+            remember_failure(node, move)
+            continue
+        alpha, node.best_move = score, move
+        if node.is_pv:
+            join_line(node.line, move, child_of(worker, node).line)
+        if score >= beta:
+            node.cutoffs += 1
+            learn_from_cutoff(worker, node, move, depth)
+            break
+    if node.move_count == 0 and node.excluded == NO_MOVE:
+        return score_without_moves(node)
+    return best
+
+
+@inline
+def begin_moves(node: Node) -> None:
+    node.best_move = NO_MOVE
+    node.move_count = node.failure_count = 0
+    pick_all(node)
+
+
+@inline
+def search_move(
+    worker: Worker,
+    node: Node,
+    move: Move,
+    depth: Depth,
+    extension: Depth,
+    alpha: Score,
+    beta: Score,
+    best: Score,
+) -> Score:
+    """Principal-variation search of one move.
+
+    The first move is expected to be the best. Each later one need only be shown to be no better,
+    which a null window at reduced depth does cheaply. It gets a closer look only if that fails.
+    """
+    child, remaining = descend(worker, node, move), depth - 1 + extension
+    child.double_extensions += extension > 1
+    if node.move_count > 1:
+        reduced = remaining - late_move_reduction(worker, node, child, move, depth)
+        expects_cutoff = reduced < remaining or not node.expects_cutoff
+        score = -search(worker, child, reduced, -alpha - 1, -alpha, expects_cutoff)
+        if score > alpha and reduced < remaining:
+            remaining += second_look_adjustment(worker.tuning, score, best)
+            if reduced < remaining:
+                score = -search(
+                    worker, child, remaining, -alpha - 1, -alpha, not node.expects_cutoff
+                )
+        if score <= alpha or not node.is_pv:
+            return score
+    return -search(worker, child, remaining, -beta, -alpha, not (node.is_pv or node.expects_cutoff))
+
+
+@inline
+def search_rivals(worker: Worker, node: Node, depth: Depth, bar: Score) -> Score:
+    """Whether any move but the table's reaches `bar` at half the depth. Nothing is stored."""
+    is_pv = node.is_pv
+    node.excluded, node.is_pv = stored_move(node.entry), False
+    rival = search_moves(worker, node, (depth - 1) // 2, bar - 1, bar, 0)
+    node.excluded, node.is_pv = NO_MOVE, is_pv
+    return rival
+
+
+@inline
+def try_shortcuts(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
+    """A cheap guess at which side of `beta` the node lies on, cheapest first; or `NO_SCORE`."""
+    tuning = worker.tuning
+    if is_reverse_futile(tuning, node, depth, beta):
+        return (node.estimate + beta) // 2
+    if is_razorable(tuning, node, depth, beta):
+        score = quiesce(worker, node, beta - 1, beta)
+        if score < beta:
+            return score
+    if may_pass(tuning, node, depth, beta):
+        score = search_null_move(worker, node, depth, beta)
+        if score >= beta:
+            return score
+    raised_beta = beta + tuning.probcut_margin
+    if may_probcut(tuning, node, depth, raised_beta):
+        return search_probcut(worker, node, depth, raised_beta)
+    return NO_SCORE
+
+
+@inline
+def search_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
+    """If even passing reaches `beta`, some real move will. Deep nodes check that, for zugzwang."""
+    reduced = depth - null_move_reduction(worker.tuning, node, depth, beta)
+    child = descend_by_passing(worker, node)
+    score = -search(worker, child, reduced, -beta, 1 - beta, not node.expects_cutoff)
+    if score >= beta and depth >= worker.tuning.null_move_verification_depth:
+        node.threatened = threatened_squares(node.position)
+        return search_moves(worker, node, max(reduced, 1), beta - 1, beta, 0)
+    return min(score, beta) if is_decisive(score) else score  # a mate after a pass proves nothing
+
+
+@kernel
+def search_probcut(worker: Worker, node: Node, depth: Depth, raised_beta: Score) -> Score:
+    """A capture that beats beta by a wide margin at low depth would beat it at full depth too."""
+    reduced = depth - worker.tuning.probcut_reduction
+    pick_noisy(node, raised_beta - node.evaluation)
+    while True:
+        move = next_move(worker, node)
+        if move == NO_MOVE:
+            return NO_SCORE
+        child = descend(worker, node, move)
+        score = -quiesce(worker, child, -raised_beta, 1 - raised_beta)
+        if score >= raised_beta:
+            expects_cutoff = not node.expects_cutoff
+            score = -search(worker, child, reduced, -raised_beta, 1 - raised_beta, expects_cutoff)
+        if is_stopped(worker):
+            return DRAW
+        if score >= raised_beta:
+            store(worker.table, node, reduced + 1, LOWER, score, move)
+            return score

@@ -1,0 +1,79 @@
+"""How long to think.
+
+The hard limit interrupts a search wherever it is. The soft limit is consulted between iterations,
+and stretches or shrinks with how sure the search is of its move.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+from bitboards.layout import Move
+from eval.layout import Score
+from search.limits import Limit
+from search.tuning import Tuning
+
+_LARGEST_SHARE = 0.75  # of the clock, for one move: the rest is a reserve
+_OVERSHOOT = 1.35  # the iteration that passes the soft limit ends this much later, on average
+_FORCED_MOVE_TIME = 0.002  # enough for a score and a reply to ponder on
+_MEMORY = 3  # how many iterations back a score is compared
+
+
+@dataclass
+class Budget:
+    """The time for one move, in seconds, and the iterations that it has paid for so far."""
+
+    tuning: Tuning
+    soft: float = math.inf
+    hard: float = math.inf
+    scale: float = 1.0
+    _moves: list[Move] = field(default_factory=list)
+    _scores: list[Score] = field(default_factory=list)
+
+    def note_iteration(self, move: Move, score: Score, effort: float) -> None:
+        """Adapt to an iteration in which the best move took the share `effort` of all nodes."""
+        self._moves.append(move)
+        self._scores.append(score)
+        if self.tuning.adaptive_time and len(self._moves) > _MEMORY:
+            self.scale = self._instability() * self._anxiety() * self._doubt(effort)
+
+    def is_spent(self, elapsed: float) -> bool:
+        """Whether to play now instead of starting another iteration."""
+        return elapsed >= self.soft * self.scale
+
+    def _instability(self) -> float:
+        """A move that has only just become the best deserves a second, deeper look."""
+        tuning, streak = self.tuning, 0
+        for earlier in reversed(self._moves[-tuning.stable_iterations - 1 : -1]):
+            if earlier != self._moves[-1]:
+                break
+            streak += 1
+        relief = (tuning.unstable_percent - tuning.stable_percent) / tuning.stable_iterations
+        return (tuning.unstable_percent - relief * streak) / 100
+
+    def _anxiety(self) -> float:
+        """A falling score means trouble, which more time may still avoid."""
+        fall = self._scores[-1 - _MEMORY] - self._scores[-1]
+        return min(max(1 + fall / self.tuning.falling_score_span, 0.85), 1.6)
+
+    def _doubt(self, effort: float) -> float:
+        """When the other moves are refuted with hardly any nodes, the choice is clear."""
+        return (self.tuning.effort_base_percent - self.tuning.effort_slope_percent * effort) / 100
+
+
+def plan_budget(tuning: Tuning, limit: Limit, overhead: float, is_forced: bool) -> Budget:
+    """`overhead` is what each move loses between the engine and the clock."""
+    budget = Budget(tuning)
+    if limit.clock is not None:
+        usable = max(limit.clock - overhead, 0.0)
+        moves = tuning.planned_moves
+        if limit.moves_to_go is not None and limit.moves_to_go > 0:
+            moves = min(moves, limit.moves_to_go)
+        income = (max(limit.increment, 0.0) - overhead) * tuning.increment_percent / 100
+        planned = max(usable / moves + income, usable / moves / 4)
+        budget.hard = min(planned * tuning.hard_limit_percent / 100, usable * _LARGEST_SHARE)
+        budget.soft = min(planned, budget.hard) / _OVERSHOOT
+        if is_forced:
+            budget.soft = min(budget.soft, _FORCED_MOVE_TIME)
+    if limit.time is not None:
+        budget.hard = min(budget.hard, max(limit.time - overhead, limit.time / 2, 0.0))
+    return budget

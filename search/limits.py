@@ -1,0 +1,49 @@
+"""What ends a search: limits that are fixed beforehand, and signals that come while it runs."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limit:
+    """The search ends at the first of these that it reaches. Times are in seconds."""
+
+    time: float | None = None  # think for this long
+    depth: int | None = None
+    nodes: int | None = None
+    mate: int | None = None  # stop on finding a mate in this many moves or fewer
+    clock: float | None = None  # the mover's remaining time, of which the engine picks a share
+    increment: float = 0.0
+    moves_to_go: int | None = None  # until the clock is next refilled
+
+
+class Control:
+    """Lets another thread steer one search. While it ponders, no time limit applies."""
+
+    def __init__(self, *, ponder: bool = False) -> None:
+        self.is_stopped = False
+        self.is_pondering = ponder
+        self._changed = threading.Condition()
+
+    def stop(self) -> None:
+        """End the search now, or as soon as it starts. It still returns a move."""
+        self.is_stopped = True
+        self.wake()
+
+    def ponder_hit(self) -> None:
+        """The opponent played the expected move, so the clock now runs."""
+        self.is_pondering = False
+        self.wake()
+
+    def wake(self) -> None:
+        """Make whoever is in `wait` test their condition again."""
+        with self._changed:
+            self._changed.notify_all()
+
+    def wait(self, condition: Callable[[], bool], timeout: float | None = None) -> None:
+        """Sleep until the search is stopped, `condition` holds or `timeout` seconds have passed."""
+        if timeout is not None:
+            timeout = min(timeout, threading.TIMEOUT_MAX)
+        with self._changed:
+            self._changed.wait_for(lambda: self.is_stopped or condition(), timeout)

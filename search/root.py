@@ -1,0 +1,154 @@
+"""The root of the tree: the game so far, and one iteration of deepening with its windows."""
+
+from bitboards.basics import route_of
+from bitboards.draws import extend_trail, start_trail
+from bitboards.intrinsics import clear, copy_into
+from bitboards.jit import inline, kernel
+from bitboards.layout import NO_MOVE, Move, Position
+from bitboards.making import make_move, set_up
+from bitboards.movegen import list_legal_moves
+from bitboards.position import threatened_squares
+from eval.accumulators import start_from
+from eval.layout import Score
+from search.alphabeta import begin_moves, prepare, search_move
+from search.history import NO_RECENT_MOVES, learn_from_cutoff, remember_failure
+from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth, Variation, Worker
+from search.picker import next_move
+from search.scores import bound_of, is_decisive
+from search.table import probe, store
+from search.tree import child_of, is_stopped, join_line
+
+_WIDEST_MARGIN = 1000  # beyond it the window opens fully
+_MOST_PLIES_SPARED = 3
+
+
+@kernel
+def set_root(worker: Worker, outline: Position) -> None:
+    """Start a game from the position that `outline` describes."""
+    set_up(worker.stack[0].position, outline)
+    start_trail(worker.trail, worker.stack[0].position.key)
+
+
+@kernel
+def play_at_root(worker: Worker, move: Move) -> None:
+    """Continue the game with a legal move."""
+    root, after = worker.stack[0].position, worker.stack[1].position
+    make_move(after, root, move)
+    copy_into(root, after)
+    extend_trail(worker.trail, root.key)
+
+
+@kernel
+def begin_search(worker: Worker) -> int:
+    """Prepare to search the root, allowing every legal move. Return how many there are."""
+    root = worker.stack[0]
+    worker.nodes = 0
+    root.recent_moves, root.killer = NO_RECENT_MOVES, NO_MOVE
+    root.is_pv = root.was_pv = True
+    root.threatened = threatened_squares(root.position)
+    root.entry = probe(worker.table, root.position.key)
+    start_from(worker.evaluator, root.position)
+    count = list_legal_moves(worker.root_moves, root.position)
+    for index in range(count):
+        worker.effort[route_of(worker.root_moves.moves[index])] = 0
+    return count
+
+
+@inline
+def _next_root_move(worker: Worker) -> Move:
+    while True:
+        move = next_move(worker, worker.stack[0])
+        if move == NO_MOVE:
+            return NO_MOVE
+        for index in range(worker.root_moves.count):
+            if worker.root_moves.moves[index] == move:
+                return move
+
+
+@kernel
+def begin_variation(worker: Worker, variation: Variation) -> None:
+    """Give a variation the likeliest root move, so that there is one to play at any moment."""
+    clear(variation)
+    begin_moves(worker.stack[0])
+    variation.line.moves[0] = _next_root_move(worker)
+    variation.line.length = 1
+
+
+@kernel
+def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
+    """Like any node, but nothing is pruned, and each new best move enters `variation` at once."""
+    root, alpha, best = worker.stack[0], variation.alpha, -INFINITE
+    prepare(worker, root, False)
+    begin_moves(root)
+    root.picker.table_move = variation.line.moves[0]
+    while True:
+        move, nodes_before = _next_root_move(worker), worker.nodes
+        if move == NO_MOVE:
+            return best
+        root.move_count += 1
+        score = search_move(worker, root, move, depth, 0, alpha, variation.beta, best)
+        worker.effort[route_of(move)] += worker.nodes - nodes_before
+        if is_stopped(worker):
+            return best
+        best = max(best, score)
+        if score <= alpha:
+            remember_failure(root, move)
+            continue
+        alpha, root.best_move = score, move
+        join_line(variation.line, move, child_of(worker, root).line)
+        _record(worker, variation, score, LOWER)  # a move that is still to come may be better
+        if score >= variation.beta:
+            learn_from_cutoff(worker, root, move, depth)
+            return best
+
+
+@inline
+def _record(worker: Worker, variation: Variation, score: Score, bound: int) -> None:
+    variation.score, variation.bound = score, bound
+    variation.depth, variation.selective_depth = worker.root_depth, worker.selective_depth
+
+
+@kernel
+def open_window(worker: Worker, variation: Variation, depth: Depth) -> None:
+    """Start an iteration. Aspiration bets that the score will stay close to the last one."""
+    tuning = worker.tuning
+    worker.root_depth, worker.selective_depth = depth, 0
+    variation.alpha, variation.beta = -INFINITE, INFINITE
+    variation.margin, variation.fail_highs = tuning.aspiration_window, 0
+    has_guide = variation.bound != NO_BOUND and not is_decisive(variation.score)
+    if tuning.aspiration and depth >= tuning.aspiration_depth and has_guide:
+        variation.alpha = variation.score - variation.margin
+        variation.beta = variation.score + variation.margin
+
+
+@inline
+def widen_window(worker: Worker, variation: Variation) -> None:
+    """Move the side of the window that the score has crossed, further each time."""
+    variation.margin += variation.margin * worker.tuning.aspiration_growth_percent // 100
+    opens_fully = variation.margin > _WIDEST_MARGIN or is_decisive(variation.score)
+    if variation.bound == UPPER:
+        variation.alpha = -INFINITE if opens_fully else variation.score - variation.margin
+        variation.fail_highs = 0
+    else:
+        variation.beta = INFINITE if opens_fully else variation.score + variation.margin
+        variation.fail_highs = 0 if opens_fully else variation.fail_highs + 1
+
+
+@kernel
+def search_window(worker: Worker, variation: Variation) -> bool:
+    """Search the root once. Return whether the iteration is over, exactly scored or stopped.
+
+    Good news needs less checking than bad, so each fail high in a row takes a ply off the next try.
+    """
+    depth = max(worker.root_depth - min(variation.fail_highs, _MOST_PLIES_SPARED), 1)
+    score = _search_root(worker, variation, depth)
+    if is_stopped(worker):
+        return True
+    _record(worker, variation, score, bound_of(score, variation.alpha, variation.beta))
+    if variation.bound == EXACT:
+        root = worker.stack[0]
+        if list_legal_moves(root.picker.list, root.position) == worker.root_moves.count:
+            store(worker.table, root, depth, EXACT, score, root.best_move)
+        return True
+    widen_window(worker, variation)
+    return False

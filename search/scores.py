@@ -1,0 +1,38 @@
+"""Mate scores, and scores as bounds."""
+
+from bitboards.jit import inline
+from eval.layout import Score
+from search.layout import DECISIVE, EXACT, LOWER, MATE, UPPER
+
+
+@inline
+def mated_in(plies: int) -> Score:
+    return plies - MATE
+
+
+@inline
+def mate_in(plies: int) -> Score:
+    return MATE - plies
+
+
+@inline
+def is_decisive(score: Score) -> bool:
+    """Also true of `NO_SCORE` and the infinities: none of them is fit to add a margin to."""
+    return abs(score) >= DECISIVE
+
+
+@inline
+def is_loss(score: Score) -> bool:
+    return score <= -DECISIVE
+
+
+@inline
+def bound_of(score: Score, alpha: Score, beta: Score) -> int:
+    """What a search between `alpha` and `beta` has shown by returning `score`."""
+    return LOWER if score >= beta else EXACT if score > alpha else UPPER
+
+
+@inline
+def proves_side_of(bound: int, score: Score, threshold: Score) -> bool:
+    """Whether the true value must lie on the same side of `threshold` as `score` does."""
+    return bound & (LOWER if score >= threshold else UPPER) != 0

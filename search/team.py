@@ -1,0 +1,79 @@
+"""The memory that lasts from one search to the next: the shared table, and a worker a thread."""
+
+import ctypes
+from collections.abc import Sequence
+from typing import Any, cast
+
+from bitboards.layout import Move, Position
+from bitboards.records import allocate, allocate_array, raw_bytes, zero
+from eval.layout import LinearWeights, Network
+from search.core import Core
+from search.layout import Bucket, Table, Worker
+from search.tuning import Tuning
+
+_BUCKETS_PER_MEGABYTE = (1 << 20) // ctypes.sizeof(cast(Any, Bucket))
+
+
+class Team:
+    """Workers that search one position together, sharing nothing but what they put in the table."""
+
+    def __init__(self, core: Core, tuning: Tuning, weights: LinearWeights, megabytes: int) -> None:
+        self.core = core
+        self.table = Table()
+        self.workers: list[Worker] = []
+        self._tuning, self._weights = tuning, weights
+        self._network: Network | None = None
+        self.resize_table(megabytes)
+        self.resize(1)
+
+    @property
+    def leader(self) -> Worker:
+        """The worker whose iterations are reported and timed."""
+        return self.workers[0]
+
+    def resize_table(self, megabytes: int) -> None:
+        """Replace the table with an empty one. If memory runs out, the old one stays."""
+        count = megabytes * _BUCKETS_PER_MEGABYTE
+        self._buckets = self.table.buckets = allocate_array(Bucket, count)
+        self.table.bucket_count = count
+        self.clear()  # which also makes the system hand over the pages now, not during a move
+
+    def resize(self, threads: int) -> None:
+        newcomers = [allocate(Worker) for _ in range(threads - len(self.workers))]
+        self.workers = self.workers[:threads] + newcomers
+        self._equip()
+
+    def use_tuning(self, tuning: Tuning) -> None:
+        self._tuning = tuning
+        self._equip()
+
+    def use_evaluation(self, weights: LinearWeights, network: Network | None) -> None:
+        """Evaluate with `network`, or with `weights` if there is none."""
+        self._weights, self._network = weights, network
+        self._equip()
+        self.clear()  # the table holds the old evaluation's scores
+
+    def clear(self) -> None:
+        """Forget all that earlier searches have learned."""
+        zero(self._buckets)
+        self.table.age = 0
+        for worker in self.workers:
+            zero(worker.histories)
+
+    def set_game(self, start: Position, moves: Sequence[Move]) -> None:
+        """Put every worker at the end of a game that began at the outline `start`."""
+        self.core.set_root(self.leader, start)
+        for move in moves:
+            self.core.play_at_root(self.leader, move)
+        for helper in self.workers[1:]:
+            raw_bytes(helper.trail)[:] = raw_bytes(self.leader.trail)
+            raw_bytes(helper.stack[0].position)[:] = raw_bytes(self.leader.stack[0].position)
+
+    def _equip(self) -> None:
+        for worker in self.workers:
+            worker.table, worker.tuning = self.table, self._tuning
+            worker.evaluator.weights = self._weights
+            worker.evaluator.uses_network = self._network is not None
+            if self._network is not None:
+                worker.evaluator.network = self._network
+                self.core.forget_snapshots(worker.evaluator)

@@ -1,0 +1,178 @@
+"""Every switch and margin of the search, with its default and its sensible range.
+
+Scores are in centipawns and depths in plies. Reductions are in 1024ths of a ply.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, get_type_hints
+
+from bitboards.records import Record
+
+PLY = 1024
+
+
+@dataclass(frozen=True)
+class Range:
+    default: int
+    low: int
+    high: int
+
+
+Switch = Annotated[bool, Range(1, 0, 1)]
+Untried = Annotated[bool, Range(0, 0, 1)]  # off until a match has checked it
+
+
+class Tuning(Record):
+    """The values that one worker searches with."""
+
+    quiescence: Switch
+    table_cutoffs: Switch
+
+    aspiration: Switch
+    aspiration_depth: Annotated[int, Range(4, 2, 8)]
+    aspiration_window: Annotated[int, Range(14, 5, 50)]
+    aspiration_growth_percent: Annotated[int, Range(50, 20, 150)]
+
+    mate_distance_pruning: Untried
+
+    reverse_futility: Untried
+    reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
+    reverse_futility_margin: Annotated[int, Range(70, 30, 150)]
+
+    razoring: Untried
+    razoring_depth: Annotated[int, Range(4, 1, 7)]
+    razoring_margin: Annotated[int, Range(260, 100, 500)]
+
+    null_move: Untried
+    null_move_depth: Annotated[int, Range(3, 1, 5)]
+    null_move_reduction: Annotated[int, Range(4 * PLY, 2 * PLY, 6 * PLY)]
+    null_move_reduction_per_depth: Annotated[int, Range(320, 150, 500)]
+    null_move_reduction_per_surplus: Annotated[int, Range(5, 2, 12)]
+    null_move_surplus_limit: Annotated[int, Range(600, 200, 1200)]
+    null_move_verification_depth: Annotated[int, Range(14, 8, 24)]
+
+    probcut: Untried
+    probcut_depth: Annotated[int, Range(5, 5, 9)]
+    probcut_reduction: Annotated[int, Range(4, 3, 5)]
+    probcut_margin: Annotated[int, Range(200, 100, 400)]
+
+    internal_reduction: Untried
+    internal_reduction_depth: Annotated[int, Range(4, 2, 8)]
+
+    late_move_pruning: Untried
+    late_move_base: Annotated[int, Range(3, 1, 8)]
+
+    futility: Untried
+    futility_depth: Annotated[int, Range(8, 3, 12)]
+    futility_base: Annotated[int, Range(110, 30, 300)]
+    futility_margin: Annotated[int, Range(95, 40, 200)]
+
+    history_pruning: Untried
+    history_pruning_depth: Annotated[int, Range(4, 2, 8)]
+    history_pruning_margin: Annotated[int, Range(4000, 1000, 10000)]
+
+    exchange_pruning: Untried
+    quiet_exchange_margin: Annotated[int, Range(24, 10, 60)]  # times the square of the depth
+    noisy_exchange_margin: Annotated[int, Range(100, 40, 200)]
+
+    quiescence_pruning: Untried
+    quiescence_futility_margin: Annotated[int, Range(160, 50, 400)]
+
+    late_move_reductions: Untried
+    reduction_base: Annotated[int, Range(800, 0, 2000)]
+    reduction_growth: Annotated[int, Range(420, 250, 700)]  # times ln(depth) * ln(move number)
+    reduction_off_pv: Annotated[int, Range(800, 0, 2000)]
+    reduction_at_cut_node: Annotated[int, Range(1300, 0, 2500)]
+    reduction_when_worsening: Annotated[int, Range(600, 0, 2000)]
+    reduction_under_noisy_table_move: Annotated[int, Range(700, 0, 2000)]
+    reduction_after_cutoffs: Annotated[int, Range(700, 0, 2000)]
+    relief_on_pv: Annotated[int, Range(500, 0, 2000)]
+    relief_for_noise: Annotated[int, Range(1200, 0, 2500)]
+    relief_for_check: Annotated[int, Range(900, 0, 2000)]
+    relief_for_killer: Annotated[int, Range(800, 0, 2000)]
+    relief_for_history: Annotated[int, Range(110, 30, 300)]  # for every 1024 of history
+    deeper_margin: Annotated[int, Range(60, 20, 150)]
+    shallower_margin: Annotated[int, Range(10, 0, 40)]
+
+    singular_extensions: Switch
+    singular_depth: Annotated[int, Range(6, 4, 10)]
+    singular_depth_slack: Annotated[int, Range(3, 1, 5)]
+    singular_margin: Annotated[int, Range(20, 8, 64)]  # sixteenths of a centipawn a ply
+    multi_cut: Untried
+    negative_extensions: Untried
+    double_extensions: Untried
+    double_extension_margin: Annotated[int, Range(18, 0, 80)]
+    double_extension_limit: Annotated[int, Range(8, 2, 14)]
+
+    history_bonus: Annotated[int, Range(220, 60, 500)]  # a ply
+    history_bonus_offset: Annotated[int, Range(100, 0, 400)]
+    history_bonus_limit: Annotated[int, Range(2000, 800, 4000)]
+    capture_history: Untried
+    continuation_history: Untried
+    victim_weight: Annotated[int, Range(16, 4, 24)]  # against capture history, in ordering
+
+    correction_history: Untried
+    correction_weight: Annotated[int, Range(22, 5, 50)]  # in 4096ths
+    correction_step_limit: Annotated[int, Range(4096, 1024, 8192)]
+    fifty_move_fade: Untried
+    fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
+
+    adaptive_time: Untried
+    planned_moves: Annotated[int, Range(22, 12, 45)]
+    increment_percent: Annotated[int, Range(75, 40, 100)]
+    hard_limit_percent: Annotated[int, Range(450, 200, 800)]  # of the planned time
+    unstable_percent: Annotated[int, Range(135, 100, 200)]
+    stable_percent: Annotated[int, Range(80, 50, 100)]
+    stable_iterations: Annotated[int, Range(7, 3, 12)]
+    falling_score_span: Annotated[int, Range(100, 40, 300)]  # the fall that would double the time
+    effort_base_percent: Annotated[int, Range(190, 150, 260)]
+    effort_slope_percent: Annotated[int, Range(140, 80, 145)]
+
+
+RANGES: dict[str, Range] = {
+    name: hint.__metadata__[0] for name, hint in get_type_hints(Tuning, include_extras=True).items()
+}
+
+# What makes the search look at some moves less deeply, or more, than at others.
+SELECTIVE_SWITCHES = (
+    "mate_distance_pruning",
+    "reverse_futility",
+    "razoring",
+    "null_move",
+    "probcut",
+    "internal_reduction",
+    "late_move_pruning",
+    "futility",
+    "history_pruning",
+    "exchange_pruning",
+    "quiescence_pruning",
+    "late_move_reductions",
+    "singular_extensions",
+)
+
+# With these off as well, a search returns the minimax value of the static evaluation.
+PLAIN_ALPHA_BETA = dict.fromkeys(
+    (
+        *SELECTIVE_SWITCHES,
+        "quiescence",
+        "table_cutoffs",
+        "aspiration",
+        "correction_history",
+        "fifty_move_fade",
+    ),
+    0,
+)
+
+
+def make_tuning(changes: Mapping[str, int]) -> Tuning:
+    """The defaults, with `changes`."""
+    for name, value in changes.items():
+        if name not in RANGES:
+            raise ValueError(f"the search has no setting called {name}")
+        if not RANGES[name].low <= value <= RANGES[name].high:
+            raise ValueError(f"{name} must be from {RANGES[name].low} to {RANGES[name].high}")
+    tuning = Tuning()
+    for name, allowed in RANGES.items():
+        setattr(tuning, name, changes.get(name, allowed.default))
+    return tuning
