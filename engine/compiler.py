@@ -1,0 +1,59 @@
+"""Compiles a module of kernels into a stored object file. It runs as a process of its own.
+
+That keeps Numba's memory out of the engine, and lets the work finish even if the engine is closed.
+"""
+
+import os
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from bitboards.backend.cpu import LEVEL_VARIABLE, CpuLevel, chosen_level
+from bitboards.backend.native import MachineCode, target_machine
+from engine.cache import SOURCE_ROOT, code_name, read_code, write_code
+
+_CHILD = "import sys; sys.path.insert(0, sys.argv[1]); import engine.compiler as c; c.main()"
+
+
+class CompileError(RuntimeError):
+    """The child process did not produce the code."""
+
+
+def compile_in_child(kernels: str, level: CpuLevel, folder: Path) -> None:
+    """Make sure that `folder` holds current code for the module `kernels`."""
+    command = [sys.executable, "-P", "-c", _CHILD, str(SOURCE_ROOT), kernels, str(folder)]
+    # Numba's own optimiser would only repeat, for each kernel, what the linker does once for all.
+    environment = {**os.environ, LEVEL_VARIABLE: level.name, "NUMBA_OPT": "0"}
+    try:
+        child = subprocess.run(
+            command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
+        )
+    except OSError as error:
+        raise CompileError(f"cannot start the compiler: {error}") from error
+    if child.returncode:
+        details = child.stderr.decode(errors="replace").strip()
+        raise CompileError(f"the compiler ended with status {child.returncode}\n{details}")
+
+
+def _compile(kernels: str, level: CpuLevel) -> bytes:
+    from bitboards.jit import link_kernels
+
+    module = import_module(kernels)
+    program = link_kernels({name: getattr(module, name) for name in module.__all__})
+    code: bytes = target_machine(level).emit_object(program)
+    MachineCode.from_object_file(code, level)  # if loading is going to crash, let it be here
+    return code
+
+
+def main() -> None:
+    from filelock import FileLock
+
+    kernels, folder, level = sys.argv[2], Path(sys.argv[3]), chosen_level()
+    with FileLock(folder / f"{kernels}-{level.name}.lock"):
+        name = code_name(kernels, level)
+        if read_code(folder / name) is None:
+            code = _compile(kernels, level)
+            if code_name(kernels, level) != name:
+                sys.exit("the sources changed while they were being compiled")
+            write_code(folder / name, code)

@@ -1,0 +1,54 @@
+"""Finds or builds the machine code of a module of kernels, and loads it."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from bitboards.backend.cpu import CpuLevel, chosen_level
+from bitboards.backend.native import MachineCode
+from engine.cache import INSTALLED_CODE, code_name, read_code, user_cache
+
+_loaded: dict[tuple[str, CpuLevel], Any] = {}
+
+
+def _build(kernels: str, level: CpuLevel, folder: Path) -> bytes:
+    from engine.compiler import CompileError, compile_in_child
+
+    compile_in_child(kernels, level, folder)
+    code = read_code(folder / code_name(kernels, level))
+    if code is None:
+        raise CompileError("the sources changed while they were being compiled")
+    return code
+
+
+def _object_file(kernels: str, level: CpuLevel, on_compile: Callable[[], None]) -> bytes:
+    name = code_name(kernels, level)
+    if code := read_code(INSTALLED_CODE / name):
+        return code
+    cache = user_cache()
+    if cache and (code := read_code(cache / name)):
+        return code
+    on_compile()
+    if cache and os.access(cache, os.W_OK):
+        return _build(kernels, level, cache)
+    with tempfile.TemporaryDirectory(prefix="kingsnake-") as folder:
+        return _build(kernels, level, Path(folder))
+
+
+def load_kernels(
+    kernels: str, interface: type, on_compile: Callable[[], None] = lambda: None
+) -> Any:
+    """The module `kernels` as an object with the methods that the protocol `interface` declares.
+
+    If there is no stored code for it yet, `on_compile` is called before the wait begins.
+    """
+    level = chosen_level()
+    if (kernels, level) not in _loaded:
+        code = MachineCode.from_object_file(_object_file(kernels, level, on_compile), level)
+        declared = {name: method for name, method in vars(interface).items() if name[0] != "_"}
+        functions = {name: code.function(name, method) for name, method in declared.items()}
+        _loaded[kernels, level] = SimpleNamespace(**functions)
+    return _loaded[kernels, level]

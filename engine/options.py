@@ -1,0 +1,75 @@
+"""The engine's options, declared once. The UCI list and the check of the docs come from here."""
+
+from typing import NamedTuple
+
+Value = int | bool | str | None
+
+EMPTY = "<empty>"
+
+
+class Option(NamedTuple):
+    """The default's type gives the option's: a check, a spin, a string or, for None, a button."""
+
+    name: str
+    default: Value
+    low: int = 0
+    high: int = 0
+
+    def declaration(self) -> str:
+        """The line that advertises the option over UCI."""
+        match self.default:
+            case None:
+                details = "button"
+            case bool():
+                details = f"check default {str(self.default).lower()}"
+            case int():
+                details = f"spin default {self.default} min {self.low} max {self.high}"
+            case _:
+                details = f"string default {self.default or EMPTY}"
+        return f"option name {self.name} type {details}"
+
+    def parse(self, value: object) -> Value:
+        """Accept a Python value or its UCI text; raise ValueError for anything out of place."""
+        text = "" if value is None else str(value).strip()
+        match self.default:
+            case None:
+                return None
+            case bool():
+                if text.lower() not in ("true", "false"):
+                    raise ValueError(f"{self.name} must be true or false, not {text!r}")
+                return text.lower() == "true"
+            case int():
+                is_number = text.removeprefix("-").isdecimal() and len(text) < 20
+                if not is_number or not self.low <= int(text) <= self.high:
+                    expected = f"a whole number from {self.low} to {self.high}"
+                    raise ValueError(f"{self.name} must be {expected}, not {text!r}")
+                return int(text)
+            case _:
+                return "" if text == EMPTY else text
+
+
+OPTIONS = (
+    Option("Hash", 16, 1, 1 << 20),
+    Option("Clear Hash", None),
+    Option("Threads", 1, 1, 512),
+    Option("Move Overhead", 10, 0, 10_000),
+    Option("UCI_Chess960", False),
+    Option("Use NNUE", False),
+    Option("EvalFile", ""),
+)
+
+
+def tuning_options() -> tuple[Option, ...]:
+    """The search's switches and margins, for experiments. They may change in any release."""
+    from search.tuning import RANGES
+
+    return tuple(Option(name, r.default, r.low, r.high) for name, r in RANGES.items())
+
+
+def find_option(name: str) -> Option:
+    """Names match in any letter case."""
+    wanted = " ".join(name.lower().split())
+    for option in (*OPTIONS, *tuning_options()):
+        if option.name.lower() == wanted:
+            return option
+    raise ValueError(f"there is no option called {name!r}")

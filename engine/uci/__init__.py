@@ -1,0 +1,1 @@
+"""The UCI front end: a thin layer of text over the Engine class."""

@@ -1,0 +1,83 @@
+"""Carries out the UCI commands that need the engine, one at a time."""
+
+import contextlib
+
+import chess
+
+from engine.api import Control, Engine, Result
+from engine.benchmark import run_benchmark
+from engine.uci import formatting
+from engine.uci.channel import Channel
+from engine.uci.parsing import Go, PositionReader, parse_move, parse_setoption
+
+
+class Commands:
+    """The engine and its current position. Bad input raises ValueError."""
+
+    def __init__(self, channel: Channel, engine: Engine) -> None:
+        self._channel, self._engine = channel, engine
+        self._reader = PositionReader()
+        self._position: list[str] | None = ["startpos"]  # None after one that was refused
+
+    def isready(self, arguments: str) -> None:
+        self._channel.send("readyok")
+
+    def ucinewgame(self, arguments: str) -> None:
+        self._engine.new_game()
+
+    def setoption(self, arguments: str) -> None:
+        name, value = parse_setoption(arguments)
+        self._engine.configure({name: value})
+
+    def position(self, arguments: str) -> None:
+        self._position = arguments.split()
+        try:
+            self._board()
+        except ValueError:
+            self._position = None
+            raise
+
+    def d(self, arguments: str) -> None:
+        self._channel.send(*formatting.board_lines(self._board()))
+
+    def eval(self, arguments: str) -> None:
+        board = self._board()
+        score = self._engine.evaluate(board) * (1 if board.turn == chess.WHITE else -1)
+        source = "network" if self._engine.options["Use NNUE"] else "linear"
+        self._channel.send(*formatting.evaluation_lines(self._engine.explain(board), score, source))
+
+    def bench(self, arguments: str) -> None:
+        run_benchmark(self._channel.send)
+
+    def perft(self, go: Go) -> None:
+        counts = self._engine.perft(self._board(), go.count("perft") or 0)
+        self._channel.send(*formatting.perft_lines(counts))
+
+    def go(self, go: Go, control: Control) -> str:
+        """Search, and return the `bestmove` line. There is one whatever goes wrong."""
+        if self._position is None:
+            self._channel.send_error("there is no position to search: the last one was refused")
+            return formatting.best_move_line(None, None)
+        board, root_moves = chess.Board.empty(), []
+        try:
+            board = self._board()
+            for text in go.search_moves:
+                with contextlib.suppress(ValueError):
+                    root_moves.append(parse_move(board, text))
+            limit = go.limit(board.turn)
+            result = self._engine.search(
+                board, limit, root_moves=root_moves, on_progress=self._report, control=control
+            )
+        except Exception as error:  # any legal move is better than a forfeit
+            self._channel.send_error(f"the search failed: {error!r}")
+            return formatting.best_move_line(next(iter(board.legal_moves), None), None)
+        self._report(result)
+        return formatting.best_move_line(result.move, result.ponder)
+
+    def _report(self, result: Result) -> None:
+        self._channel.send(*formatting.info_lines(result))
+
+    def _board(self) -> chess.Board:
+        if self._position is None:
+            raise ValueError("there is no position: the last one was refused")
+        return self._reader.read(self._position, bool(self._engine.options["UCI_Chess960"]))

@@ -1,0 +1,62 @@
+"""Writes the engine's answers as text."""
+
+from collections.abc import Iterator
+
+import chess
+
+from eval.weights import Share
+from search.results import Line, Result
+
+
+def _score(line: Line) -> str:
+    score = f"cp {line.score}" if line.mate is None else f"mate {line.mate}"
+    return score if line.bound == "exact" else f"{score} {line.bound}bound"
+
+
+def info_lines(result: Result) -> Iterator[str]:
+    if result.move is None:
+        yield f"info depth 0 score {_score(result.lines[0])}"
+        return
+    totals = (
+        f"nodes {result.nodes} nps {int(result.nodes / max(result.time, 1e-6))} "
+        f"hashfull {result.hash_full} tbhits 0 time {int(1000 * result.time)}"
+    )
+    for rank, line in enumerate(result.lines, 1):
+        depths = f"depth {line.depth} seldepth {line.selective_depth}"
+        moves = " ".join(move.uci() for move in line.moves)
+        yield f"info {depths} multipv {rank} score {_score(line)} {totals} pv {moves}"
+
+
+def best_move_line(move: chess.Move | None, ponder: chess.Move | None) -> str:
+    return f"bestmove {move or '(none)'}" + (f" ponder {ponder}" if ponder else "")
+
+
+def board_lines(board: chess.Board) -> Iterator[str]:
+    for rank, row in zip("87654321", str(board).splitlines(), strict=True):
+        yield f"{rank}  {row}"
+    yield "   a b c d e f g h"
+    yield ""
+    yield f"Fen: {board.fen()}"
+    yield "Checkers: " + " ".join(map(chess.square_name, board.checkers()))
+
+
+def evaluation_lines(shares: list[Share], final: int, source: str) -> Iterator[str]:
+    """A table in pawns, for White."""
+    total = Share(
+        "Linear total",
+        sum(share.middlegame for share in shares),
+        sum(share.endgame for share in shares),
+        sum(share.tapered for share in shares),
+    )
+    yield f"{'Feature':<16}{'Middlegame':>12}{'Endgame':>12}{'Tapered':>12}"
+    for share in (*shares, total):
+        values = share.middlegame, share.endgame, share.tapered
+        yield f"{share.group:<16}" + "".join(f"{value / 100:>+12.2f}" for value in values)
+    yield ""
+    yield f"Final evaluation: {final / 100:+.2f} (white side, {source})"
+
+
+def perft_lines(counts: dict[chess.Move, int]) -> Iterator[str]:
+    yield from (f"{move}: {count}" for move, count in counts.items())
+    yield ""
+    yield f"Nodes searched: {sum(counts.values())}"

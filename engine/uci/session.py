@@ -1,0 +1,105 @@
+"""Decides when each UCI command runs.
+
+Commands queue up for one thread, in order. The thread that reads them stays free, to act at once on
+those that cannot wait for a search to end: `stop`, `ponderhit`, `isready` and `quit`.
+"""
+
+import queue
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from engine.api import Control, Engine
+from engine.uci.channel import Channel
+from engine.uci.commands import Commands
+from engine.uci.parsing import Go, parse_go
+
+Task = Callable[[Commands], None]
+
+_POLL = 0.01
+
+
+class Session:
+    """A conversation with one client, from the first command that needs the engine."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._tasks: queue.SimpleQueue[Task | None] = queue.SimpleQueue()
+        self._unanswered: dict[Control, Go] = {}
+        self._is_compiling = False
+        self._failure: Exception | None = None
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the engine could not be started."""
+        return self._failure is not None
+
+    def handle(self, command: str, arguments: str) -> None:
+        searches = list(self._unanswered)
+        if command == "stop":
+            for control in searches:
+                control.stop()
+        elif command == "ponderhit":
+            for control in searches:
+                control.ponder_hit()
+        elif command == "isready" and any(not control.is_stopped for control in searches):
+            self._channel.send("readyok")
+        elif command == "go":
+            self._queue_go(parse_go(arguments.split()))
+        else:
+            self._tasks.put(lambda commands: getattr(commands, command)(arguments))
+
+    def quit(self) -> None:
+        """Stop searching and finish what is queued, unless that means waiting for the compiler."""
+        self.handle("stop", "")
+        self._tasks.put(None)
+        while self._thread.is_alive() and not self._is_compiling:
+            self._thread.join(_POLL)
+
+    def end_of_input(self) -> None:
+        """A script has been piped in. Finish it, but for searches that only it could have ended."""
+        for control, go in list(self._unanswered.items()):
+            if go.is_unbounded or control.is_pondering:
+                control.stop()
+        self._tasks.put(None)
+        self._thread.join()
+
+    def _queue_go(self, go: Go) -> None:
+        if go.faults:
+            self._channel.send_error("; ".join(go.faults))
+        if go.wants_perft:
+            if not go.faults:
+                self._tasks.put(lambda commands: commands.perft(go))
+            return
+        control = Control(ponder=go.ponders)
+        self._unanswered[control] = go
+        self._tasks.put(partial(self._search, go, control))
+
+    def _search(self, go: Go, control: Control, commands: Commands) -> None:
+        answer = commands.go(go, control)
+        control.wait(lambda: not go.is_unbounded and not control.is_pondering)
+        del self._unanswered[control]
+        self._channel.send(answer)
+
+    def _announce_compiling(self) -> None:
+        self._channel.send("info string compiling the engine for this machine; this happens once")
+        self._is_compiling = True
+
+    def _serve(self) -> None:
+        try:
+            commands = Commands(self._channel, Engine(on_compile=self._announce_compiling))
+        except Exception as error:
+            self._failure = error
+            self._channel.send_error(f"the engine cannot start: {error}")
+            return
+        finally:
+            self._is_compiling = False
+        while task := self._tasks.get():
+            try:
+                task(commands)
+            except ValueError as error:
+                self._channel.send_error(error)
+            except Exception as error:  # a bug, but no reason to abandon the game
+                self._channel.send_error(f"internal error: {error!r}")

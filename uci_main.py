@@ -1,0 +1,61 @@
+"""The `kingsnake` command. With no arguments it speaks UCI; otherwise it runs a subcommand."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+# Each module has a `main(arguments)`, and is imported only when it is asked for.
+SUBCOMMANDS = {
+    "bench": ("bench.commands.count", "search fixed positions; print the node count and the speed"),
+    "compare": ("bench.commands.compare", "measure speed and memory beside other engines"),
+    "suite": ("bench.commands.suite", "run an EPD test suite"),
+    "match": ("bench.commands.match", "play engines against each other"),
+    "versus": ("bench.commands.versus", "play the working tree against a git revision"),
+}
+
+_TUNING_FLAG = "--tuning"
+
+
+def _usage() -> str:
+    rows = "\n".join(f"  {name:<12}{summary}" for name, (_, summary) in SUBCOMMANDS.items())
+    return (
+        f"usage: kingsnake [{_TUNING_FLAG} | --version | COMMAND ...]\n\n"
+        "With no arguments, Kingsnake is a UCI chess engine: add this command to a chess GUI.\n"
+        f"{_TUNING_FLAG} also lists the search's margins as UCI options.\n\n"
+        f"commands (each has --help):\n{rows}"
+    )
+
+
+def _speak_uci(lists_tuning: bool) -> int:
+    from engine.options import OPTIONS, tuning_options
+    from engine.uci.channel import Channel
+    from engine.uci.loop import speak_uci
+
+    # A stream of our own: at exit, Python would complain of a closed pipe on `sys.stdout`.
+    with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as sink:
+        options = OPTIONS + tuning_options() if lists_tuning else OPTIONS
+        return speak_uci(Channel(sys.stdin.buffer, sink), options)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or [""]
+    if name in SUBCOMMANDS:
+        status: int = import_module(SUBCOMMANDS[name][0]).main(rest)
+        return status
+    if name in ("", _TUNING_FLAG) and not rest:
+        try:
+            return _speak_uci(lists_tuning=name == _TUNING_FLAG)
+        except KeyboardInterrupt:
+            return 0
+    if name == "--version":
+        print("Kingsnake", import_module("engine").__version__)
+        return 0
+    if name in ("-h", "--help"):
+        print(_usage())
+        return 0
+    print(f"kingsnake: unknown command {' '.join([name, *rest])!r}; try --help", file=sys.stderr)
+    return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
