@@ -1,0 +1,114 @@
+"""Runs batches of work: in local processes, or on a Dask cluster."""
+
+import argparse
+import contextlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+import psutil
+
+from engine.cli import UserError, warn
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+_CONNECTION_TIMEOUT = 10
+_CAPACITY_CHECK_INTERVAL = 1.0
+
+
+@dataclass(frozen=True)
+class Executor:
+    """Somewhere to send work. Functions, jobs and outcomes must all be picklable."""
+
+    submit: Callable[..., futures.Future[Any]]
+    capacity: Callable[[], int]  # how many jobs can run at once, just now
+
+    def run(self, work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+        """Outcomes in the order that they end. A job is drawn only once there is room for it."""
+        remaining, running = iter(jobs), set[futures.Future[Outcome]]()
+        while True:
+            room = max(self.capacity(), 1) - len(running)
+            running |= {self.submit(work, job) for job in islice(remaining, max(room, 0))}
+            if not running:
+                return
+            done, running = futures.wait(running, _CAPACITY_CHECK_INTERVAL, futures.FIRST_COMPLETED)
+            for future in sorted(done, key=lambda future: future.exception() is not None):
+                yield future.result()
+
+
+def add_scheduler_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on the Dask cluster there, not on this machine"
+    )
+
+
+def open_executor(
+    workers: int, scheduler: str | None = None
+) -> contextlib.AbstractContextManager[Executor]:
+    """`workers` local processes, or all of a cluster's. Leaving the block abandons unfinished work."""
+    return _cluster(scheduler) if scheduler else _local(workers)
+
+
+def _follow_parent(lifeline: Connection) -> None:
+    """End this worker, and the engines that it runs, when its parent lets go or is killed."""
+
+    def watch() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            lifeline.recv()
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+        os._exit(0)
+
+    # Ctrl-C reaches every process. Only the parent acts on it, or engines would seem to crash.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextlib.contextmanager
+def _local(workers: int) -> Iterator[Executor]:
+    context = multiprocessing.get_context("spawn")
+    lifeline, grip = context.Pipe(duplex=False)
+    pool = futures.ProcessPoolExecutor(workers, context, _follow_parent, (lifeline,))
+    try:
+        yield Executor(pool.submit, lambda: workers)
+    except BrokenProcessPool as error:
+        raise UserError("a worker process was killed; finished work is kept") from error
+    finally:
+        grip.close()
+        pool.shutdown(cancel_futures=True)
+        lifeline.close()
+
+
+@contextlib.contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        import distributed
+    except ImportError as error:
+        raise UserError("--scheduler needs Dask: install kingsnake-chess[cluster]") from error
+    try:
+        client = distributed.Client(address, timeout=_CONNECTION_TIMEOUT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(f"cannot reach the Dask scheduler at {address}: {error}") from error
+
+    def capacity() -> int:
+        if client.status != "running":
+            raise UserError(f"lost the Dask scheduler at {address}; finished work is kept")
+        return sum(client.nthreads().values())
+
+    with client:
+        if not capacity():
+            warn(f"waiting for a worker to join {address}")
+        try:  # the scheduler itself reruns the jobs of a worker that dies
+            yield Executor(client.get_executor(pure=False).submit, capacity)
+        except (distributed.KilledWorker, futures.CancelledError) as error:
+            raise UserError(f"the cluster gave up a job; finished work is kept: {error}") from error

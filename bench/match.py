@@ -1,0 +1,100 @@
+"""Runs a match: the first engine plays each of the others, every opening from both sides."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import product
+from pathlib import Path
+
+from bench.connection import borrowed
+from bench.executor import Executor
+from bench.game import Conditions, Fixture, play_game
+from bench.ledger import Ledger, Slot
+from bench.openings import Openings
+from bench.players import Player
+from bench.standings import Standings
+from bench.statistics import Sprt
+from engine.cli import UserError, warn
+from engine.progress import progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    players: Sequence[Player]
+    openings: Openings
+    conditions: Conditions
+    pairs: int  # against each opponent
+    sprt: Sprt | None = None
+
+    @property
+    def identity(self) -> str:
+        """Equal for matches whose games may be counted together; the length plays no part.
+
+        Saved matches are found by it, so the same settings must always give the same value.
+        """
+        pace, rules = self.conditions.pace, self.conditions.adjudication
+        settings = (
+            [(player.command, sorted(player.options)) for player in self.players],
+            self.openings.identity,
+            (str(pace.control), pace.nodes, pace.depth, pace.move_time, pace.margin),
+            sorted(asdict(rules).items()),
+            self.conditions.ponder,
+        )
+        return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
+
+    def slots(self) -> Iterator[Slot]:
+        for pair in range(1, self.pairs + 1):
+            for opponent, leg in product(range(1, len(self.players)), (1, 2)):
+                yield Slot(pair, opponent, leg)
+
+    def fixture(self, slot: Slot) -> Fixture:
+        white, black = self.players[0], self.players[slot.opponent]
+        if slot.leg == 2:
+            white, black = black, white
+        opening = self.openings.for_pair(slot.pair)
+        return Fixture(self.identity, slot, white, black, opening, self.conditions)
+
+
+def _try_out(job: tuple[Player, bool]) -> None:
+    player, needs_chess960 = job
+    with borrowed(player) as engine:
+        if needs_chess960 and not engine.plays_chess960:
+            raise UserError(f"the engine {player.name} does not play Chess960")
+
+
+class MatchRun:
+    """A match in progress. Its `standings` are sound at any moment, also after an interruption."""
+
+    def __init__(self, match: Match, pgn: Path | None) -> None:
+        self._match, self._ledger = match, Ledger(pgn, match.identity)
+        self.standings = Standings([player.name for player in match.players], match.sprt)
+        for slot, entry in self._ledger.entries.items():
+            if slot.pair <= match.pairs and 0 < slot.opponent < len(match.players):
+                self.standings.add(entry)
+        if played := self.standings.total.games.total():
+            warn(f"resuming: {pgn} holds {played} games of this match")
+        if self._ledger.other_games:
+            warn(f"{pgn} holds {self._ledger.other_games} other games: they stay, and do not count")
+
+    def play(self, executor: Executor) -> None:
+        match, standings = self._match, self.standings
+        trials = [(player, match.openings.needs_chess960) for player in match.players]
+        list(executor.run(_try_out, trials))  # a mistake should be an error, not 200 forfeits
+        with progress("games", 2 * match.pairs * (len(match.players) - 1)) as report:
+            report(standings.total.games.total(), standings.status())
+            for entry, pgn in executor.run(play_game, self._fixtures()):
+                self._ledger.add(entry, pgn)
+                standings.add(entry)
+                report(standings.total.games.total(), standings.status())
+
+    def _fixtures(self) -> Iterator[Fixture]:
+        """After a verdict, only pairs that have begun are finished."""
+        begun = {slot[:2] for slot in self._ledger.entries}
+        last_begun = max(begun, default=(0, 0))
+        for slot in self._match.slots():
+            if self.standings.verdict and slot[:2] > last_begun:
+                return
+            if slot not in self._ledger.entries:
+                last_begun = max(last_begun, slot[:2])
+                yield self._match.fixture(slot)
