@@ -135,7 +135,7 @@ class Connection:
         game: object = None,
         ponder: bool = False,
     ) -> Answer:
-        """Search a position that has a legal move. A new `game` makes the engine forget the last."""
+        """Search a position that has a legal move. A new `game` clears the engine's memory."""
         try:
             if not ponder and game != self._uci.game:  # clearing a large table is not thinking
                 timeout += _IDLE_SECONDS

@@ -49,8 +49,9 @@ class Adjudication:
             scores = [score for score in white_scores[-2 * moves :] if score is not None]
             return scores if len(scores) == 2 * moves else []
 
-        if self.resign_score is not None and (scores := latest(self.resign_moves)):
-            if min(scores) >= self.resign_score or max(scores) <= -self.resign_score:
+        if self.resign_score is not None:
+            scores = latest(self.resign_moves)
+            if scores and (min(scores) >= self.resign_score or max(scores) <= -self.resign_score):
                 return Ending(loss_for(scores[0] < 0), "both engines see a win", "adjudication")
         if self.draw_score is not None and len(white_scores) >= 2 * self.draw_after:
             scores = latest(self.draw_moves)

@@ -54,7 +54,7 @@ def add_scheduler_flag(parser: argparse.ArgumentParser) -> None:
 def open_executor(
     workers: int, scheduler: str | None = None
 ) -> contextlib.AbstractContextManager[Executor]:
-    """`workers` local processes, or all of a cluster's. Leaving the block abandons unfinished work."""
+    """`workers` local processes, or all of a cluster's. Leaving abandons unfinished work."""
     return _cluster(scheduler) if scheduler else _local(workers)
 
 

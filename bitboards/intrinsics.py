@@ -138,13 +138,13 @@ def clear(record: Record) -> None:
     """Set every byte of a record to zero."""
 
 
-class _SquaresType(types.SimpleIteratorType):  # type: ignore[misc]
+class _SquaresType(types.SimpleIteratorType):
     def __init__(self) -> None:
         super().__init__("squares", types.int64)
 
 
 @register_model(_SquaresType)
-class _SquaresModel(models.PrimitiveModel):  # type: ignore[misc]
+class _SquaresModel(models.PrimitiveModel):
     """The iterator is the address of the bits that remain."""
 
     def __init__(self, manager: Any, squares_type: _SquaresType) -> None:

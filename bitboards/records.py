@@ -132,6 +132,10 @@ def layout_of(record_class: type[Record]) -> dict[str, Field]:
     return cast("dict[str, Field]", cast(Any, record_class).layout)
 
 
+def size_of(record_class: type[Record]) -> int:
+    return ctypes.sizeof(cast(Any, record_class))
+
+
 def allocate(record_class: type[T]) -> T:
     """A zeroed record that starts on a page boundary, in huge pages if it is large."""
     ctype = cast(Any, record_class)

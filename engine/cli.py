@@ -12,6 +12,8 @@ from functools import wraps
 from pathlib import Path
 from typing import NoReturn
 
+from eval.network_file import NetworkError
+
 Main = Callable[[Sequence[str]], int]
 
 INTERRUPTED = 130
@@ -111,7 +113,7 @@ def command(run: Main) -> Main:
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return run(arguments)
-        except UserError as error:
+        except (UserError, NetworkError) as error:
             warn(f"kingsnake: {error}")
         except BrokenPipeError:  # the reader has seen enough; spare it Python's complaint at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,6 +3,7 @@
 from bitboards.basics import clamp, opponent
 from bitboards.jit import inline, kernel
 from bitboards.layout import Position
+from bitboards.position import occupancy
 from eval.accumulators import catch_up
 from eval.inputs import output_bucket
 from eval.layout import (
@@ -22,7 +23,7 @@ from eval.vectors import load, no_activations, total, weigh_activations
 def _evaluate_network(evaluator: Evaluator, position: Position, ply: int) -> Score:
     for side in range(2):
         catch_up(evaluator, position, ply, side)
-    network, bucket = evaluator.network, output_bucket(position)
+    network, bucket = evaluator.network, output_bucket(occupancy(position))
     weights, width = network.output_weights[bucket], network.width
     ours = evaluator.steps[ply].accumulators[position.side].sums
     theirs = evaluator.steps[ply].accumulators[opponent(position.side)].sums

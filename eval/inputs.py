@@ -7,19 +7,23 @@ king's square also picks a bucket: a separate set of weights for all 768 inputs.
 from bitboards.basics import file_of, seen_by
 from bitboards.intrinsics import count_bits
 from bitboards.jit import inline
-from bitboards.layout import Colour, Position
-from bitboards.position import king_square, occupancy
-from eval.layout import INPUTS, OUTPUT_BUCKETS, Network
+from bitboards.layout import Bitboard, Colour, Position, Square
+from bitboards.position import king_square
+from eval.layout import INPUTS, OUTPUT_BUCKETS, KingBuckets, Network
 
 _MIRROR_FILES, _SWAP_COLOURS_AND_RANKS = 7, 64 + 56
 
 
 @inline
-def view_of(network: Network, position: Position, side: Colour) -> int:
+def view_from(king_buckets: KingBuckets, side: Colour, king: Square) -> int:
     """Twice the bucket of `side`'s king, plus one if the board is mirrored."""
-    king = seen_by(side, king_square(position, side))
     is_mirrored = file_of(king) >= 4
-    return 2 * network.king_buckets[king ^ (_MIRROR_FILES * is_mirrored)] + is_mirrored
+    return 2 * king_buckets[seen_by(side, king) ^ (_MIRROR_FILES * is_mirrored)] + is_mirrored
+
+
+@inline
+def view_of(network: Network, position: Position, side: Colour) -> int:
+    return view_from(network.king_buckets, side, king_square(position, side))
 
 
 @inline
@@ -30,6 +34,6 @@ def input_index(side: Colour, view: int, placed: int) -> int:
 
 
 @inline
-def output_bucket(position: Position) -> int:
+def output_bucket(occupied: Bitboard) -> int:
     """One bucket for every four men on the board."""
-    return min((count_bits(occupancy(position)) - 1) >> 2, OUTPUT_BUCKETS - 1)
+    return min((count_bits(occupied) - 1) >> 2, OUTPUT_BUCKETS - 1)

@@ -18,9 +18,12 @@ MAX_KING_BUCKETS = 16
 OUTPUT_BUCKETS = 8
 HIDDEN_SCALE = 255  # the integer that stands for 1.0 in the first layer
 OUTPUT_SCALE = 64  # and in the output weights
+MAX_HIDDEN_WEIGHT = 504  # a bias and one for each of 64 men still fit sixteen bits
 MAX_OUTPUT_WEIGHT = 127  # times HIDDEN_SCALE, it still fits sixteen bits
 CENTIPAWNS_PER_UNIT = 400
 NO_PLACEMENT = -1
+
+KingBuckets = Annotated[Array[Int8], 64]  # by the king's square, on its own side's board
 
 
 class Features(Record):
@@ -43,7 +46,7 @@ class Network(Record):
     """A quantised network. Only the first `width` neurons of each array are in use."""
 
     width: int
-    king_buckets: Annotated[Array[Int8], 64]  # by the king's square, on its own side's board
+    king_buckets: KingBuckets
     hidden_biases: Annotated[Array[Int16], MAX_WIDTH]
     output_weights: Annotated[Array[Array[Int16]], OUTPUT_BUCKETS, 2 * MAX_WIDTH]
     output_biases: Annotated[Array[Int32], OUTPUT_BUCKETS]

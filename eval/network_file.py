@@ -10,6 +10,7 @@ from bitboards.records import allocate, raw_bytes
 from eval.layout import (
     INPUTS,
     LANES,
+    MAX_HIDDEN_WEIGHT,
     MAX_KING_BUCKETS,
     MAX_OUTPUT_WEIGHT,
     MAX_WIDTH,
@@ -95,8 +96,12 @@ def decode_network(content: bytes) -> NetworkFile:
         parts.append(content[start : start + size])
         start += size
     network = NetworkFile(width, king_buckets, *parts)
-    if max(map(abs, memoryview(network.output_weights).cast("h"))) > MAX_OUTPUT_WEIGHT:
-        raise NetworkError(f"an output weight exceeds {MAX_OUTPUT_WEIGHT}, and could overflow")
+    for layer, values, limit in (
+        ("a hidden", network.hidden_weights + network.hidden_biases, MAX_HIDDEN_WEIGHT),
+        ("an output", network.output_weights, MAX_OUTPUT_WEIGHT),
+    ):
+        if max(map(abs, set(memoryview(values).cast("h")))) > limit:
+            raise NetworkError(f"{layer} weight exceeds {limit}, and could overflow")
     return network
 
 

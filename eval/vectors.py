@@ -4,17 +4,18 @@ They are written as generic LLVM operations, which become AVX-512, AVX2, SSE2 or
 with identical results.
 """
 
-import operator
 from typing import Any, Protocol, Self
 
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_builtin, models, register_model, type_callable
 
-from bitboards.backend.record_types import WORD, item_address
+from bitboards.backend.record_types import WORD
+from bitboards.backend.vector_types import VectorType, emit_load, emit_store
 from bitboards.intrinsics import call_llvm, instruction
-from bitboards.records import CACHE_LINE, Array
+from bitboards.records import Array
 from eval.layout import HIDDEN_SCALE, LANES
+
+_NARROW, _WIDE = VectorType(ir.IntType(16), LANES), VectorType(ir.IntType(32), LANES // 2)
 
 
 class Vector(Protocol):
@@ -24,56 +25,12 @@ class Vector(Protocol):
     def __sub__(self, other: Self) -> Self: ...
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self, bits: int, lanes: int) -> None:
-        self.llvm = ir.VectorType(ir.IntType(bits), lanes)
-        super().__init__(f"vector_{lanes}x{bits}")
-
-
-@register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, vector_type: _VectorType) -> None:
-        super().__init__(manager, vector_type, vector_type.llvm)
-
-
-_NARROW, _WIDE = _VectorType(16, LANES), _VectorType(32, LANES // 2)
-
-
-def _define_operator(function: Any, opcode: str) -> None:
-    def result(left: Any, right: Any) -> Any:
-        return left if isinstance(left, _VectorType) and left == right else None
-
-    type_callable(function)(lambda context: result)
-    lower_builtin(function, _VectorType, _VectorType)(
-        lambda context, builder, signature, arguments: getattr(builder, opcode)(*arguments)
-    )
-
-
-_define_operator(operator.add, "add")
-_define_operator(operator.sub, "sub")
-
-
-def _pointer(context: Any, builder: Any, signature: Any, array: Any, start: Any) -> Any:
-    address = item_address(context, builder, signature.args[0], array, start, LANES)
-    return builder.bitcast(address, _NARROW.llvm.as_pointer())
-
-
-def _emit_load(context: Any, builder: Any, *operands: Any) -> Any:
-    return builder.load(_pointer(context, builder, *operands), align=CACHE_LINE, typ=_NARROW.llvm)
-
-
-@instruction(lambda array, start: _NARROW(array, types.int64), _emit_load)
+@instruction(lambda array, start: _NARROW(array, types.int64), emit_load)
 def load(array: Array[int], start: int) -> Vector:
     """The `LANES` values from `start` on, which must begin a cache line."""
 
 
-def _emit_store(context: Any, builder: Any, *operands: Any) -> Any:
-    *place, vector = operands
-    builder.store(vector, _pointer(context, builder, *place), align=CACHE_LINE)
-    return context.get_dummy_value()
-
-
-@instruction(lambda array, start, vector: types.none(array, types.int64, _NARROW), _emit_store)
+@instruction(lambda array, start, vector: types.none(array, types.int64, _NARROW), emit_store)
 def store(array: Array[int], start: int, vector: Vector) -> None:
     """The reverse of `load`."""
 

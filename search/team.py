@@ -1,17 +1,15 @@
 """The memory that lasts from one search to the next: the shared table, and a worker a thread."""
 
-import ctypes
 from collections.abc import Sequence
-from typing import Any, cast
 
 from bitboards.layout import Move, Position
-from bitboards.records import allocate, allocate_array, raw_bytes, zero
+from bitboards.records import allocate, allocate_array, raw_bytes, size_of, zero
 from eval.layout import LinearWeights, Network
 from search.core import Core
 from search.layout import Bucket, Table, Worker
 from search.tuning import Tuning
 
-_BUCKETS_PER_MEGABYTE = (1 << 20) // ctypes.sizeof(cast(Any, Bucket))
+_BUCKETS_PER_MEGABYTE = (1 << 20) // size_of(Bucket)
 
 
 class Team:

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from bench.clock import Pace, TimeControl
 from bench.endings import Adjudication
@@ -39,12 +40,12 @@ def add_match_flags(parser: Parser) -> None:
     add("--depth", type=count_from(1))
     add("--movetime", type=number_from(0.001), metavar="SECONDS")
     add("--ponder", action="store_true", help="let engines think on the opponent's time")
-    seconds = {"type": number_from(0), "metavar": "SECONDS"}
+    seconds: dict[str, Any] = {"type": number_from(0), "metavar": "SECONDS"}
     add("--margin", **seconds, default=0.0, help="how far a clock may run over (default 0)")
     add("--timeout", **seconds, default=60.0, help="a hang, where there is no clock (default 60)")
 
     add = parser.add_argument_group("adjudication (default: none)").add_argument
-    moves = {"type": count_from(1), "metavar": "N"}
+    moves: dict[str, Any] = {"type": count_from(1), "metavar": "N"}
     add("--resign-score", type=count_from(1), metavar="CP", help="win if both see this score")
     add("--resign-moves", **moves, default=3, help="for this many moves (default 3)")
     add("--draw-score", type=count_from(0), metavar="CP", help="draw if both see at most this")
@@ -53,9 +54,13 @@ def add_match_flags(parser: Parser) -> None:
     add("--max-moves", **moves, help="draw after this many moves")
 
     add = parser.add_argument_group("sequential test").add_argument
-    elos = {"type": number_from(-1000, 1000), "nargs": 2, "metavar": ("ELO0", "ELO1")}
+    elos: dict[str, Any] = {
+        "type": number_from(-1000, 1000),
+        "nargs": 2,
+        "metavar": ("ELO0", "ELO1"),
+    }
     add("--sprt", **elos, help="stop once the difference is shown to be nearer one of these")
-    chance = {"type": number_from(1e-6, 0.49), "default": 0.05}
+    chance: dict[str, Any] = {"type": number_from(1e-6, 0.49), "default": 0.05}
     add("--alpha", **chance, help="the chance of wrongly accepting ELO1 (default 0.05)")
     add("--beta", **chance, help="the chance of wrongly accepting ELO0 (default 0.05)")
 

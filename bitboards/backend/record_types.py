@@ -34,7 +34,7 @@ ADDRESS = BYTE.as_pointer()
 _UNSIGNED = (ctypes.c_uint8, ctypes.c_bool)
 
 
-class MemoryType(types.Type):  # type: ignore[misc]
+class MemoryType(types.Type):
     """The address of a record or of an array."""
 
 
@@ -60,7 +60,7 @@ def numba_type(ctype: Any) -> Any:
     if issubclass(ctype, Record):
         return RecordType(ctype)
     if issubclass(ctype, ctypes.Array):
-        return ArrayType(ctype._type_, ctype._length_)  # type: ignore[arg-type]
+        return ArrayType(ctype._type_, ctype._length_)
     if issubclass(ctype, ctypes._Pointer):
         return ArrayType(ctype._type_, None)
     return {ctypes.c_bool: types.boolean, ctypes.c_float: types.float32}.get(ctype, types.int64)
@@ -68,7 +68,7 @@ def numba_type(ctype: Any) -> Any:
 
 @register_model(RecordType)
 @register_model(ArrayType)
-class _AddressModel(models.PrimitiveModel):  # type: ignore[misc]
+class _AddressModel(models.PrimitiveModel):
     def __init__(self, manager: Any, memory_type: MemoryType) -> None:
         super().__init__(manager, memory_type, ADDRESS)
 
@@ -137,7 +137,7 @@ def _field_type(record: RecordType, name: str) -> Any:
 
 
 @infer_getattr
-class _RecordFields(AttributeTemplate):  # type: ignore[misc]
+class _RecordFields(AttributeTemplate):
     key = RecordType
 
     def generic_resolve(self, record: RecordType, name: str) -> Any:

@@ -1,0 +1,125 @@
+"""The records of self-play and of training. `Game` and `Turn` are also the shards' format."""
+
+from typing import Annotated
+
+from bitboards.layout import Bitboard, Position
+from bitboards.records import Array, Int8, Int16, Int32, Record, UInt8
+from eval.layout import MAX_WIDTH, Features, KingBuckets
+from search.layout import Variation
+
+MAX_MEN = 32
+MAX_GAME_PLIES = 600
+LOSS, DRAWN, WIN = range(3)  # in half points
+HELD_OUT_ONE_IN = 50
+UNPLAYABLE = -1
+MOMENTUM_DECAY, VARIANCE_DECAY = 0.9, 0.999
+
+
+class Dice(Record):
+    """A source of random numbers."""
+
+    state: int
+
+
+class PackedMen(Record):
+    """The occupied squares, and four bits for the piece on each, lowest square first."""
+
+    occupied: Bitboard
+    pieces: Annotated[Array[int], MAX_MEN // 16]
+
+
+class Game(Record):
+    """Where a game began, and how it ended."""
+
+    men: PackedMen
+    castling_files: Annotated[Array[UInt8], 2]  # by colour, a bit for each rook with the right
+    side: Int8
+    en_passant: Int8
+    halfmove_clock: Int8
+    result: Int8  # for White
+    length: Int16
+
+
+class Turn(Record):
+    """A move, and the search's score for the side that made it."""
+
+    move: Int16
+    score: Int16
+
+
+class Games(Record):
+    """Games, and all their turns end to end."""
+
+    count: int
+    turn_count: int
+    games: Array[Game]
+    turns: Array[Turn]
+
+
+class SelfPlay(Record):
+    """The settings of self-play, and its scratch space."""
+
+    soft_nodes: int
+    chess960_percent: int
+    played_out_percent: int
+    dice: Dice
+    outline: Position
+    variation: Variation
+
+
+class Sample(Record):
+    """A position to learn from. The score and the result are for the side to move."""
+
+    men: PackedMen
+    score: Int16
+    result: Int8
+    side: Int8
+    kings: Annotated[Array[Int8], 2]
+
+
+class Samples(Record):
+    """A buffer of samples, and the scratch space for filling it."""
+
+    count: int
+    capacity: int
+    items: Array[Sample]
+    positions: Annotated[Array[Position], 2]
+
+
+class Layers(Record):
+    """A network's parameters as floats, or their gradients. A linear model uses only `weights`."""
+
+    weights: Array[float]
+    hidden_biases: Array[float]
+    output_weights: Array[float]
+    output_biases: Array[float]
+
+
+class Learner(Record):
+    """One thread's part in training. `values` are shared; the gradients are its own."""
+
+    width: int
+    king_buckets: KingBuckets
+    result_share: float  # of the target; the rest is the search's score
+    values: Layers
+    gradients: Layers
+    rows: Annotated[Array[Array[Int32]], 2, MAX_MEN]  # the active inputs' weights, the mover first
+    sums: Annotated[Array[float], 2 * MAX_WIDTH]
+    outline: Position
+    position: Position
+    features: Features
+
+
+class Optimiser(Record):
+    """AdamW over one flat array of parameters."""
+
+    size: int
+    thread_count: int
+    values: Array[float]
+    gradients: Array[float]  # `size` of them for each thread
+    momenta: Array[float]
+    variances: Array[float]
+    gradient_scale: float
+    step_size: float
+    shrinkage: float  # what weight decay leaves of a parameter at each step
+    limit: float

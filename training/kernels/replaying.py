@@ -1,0 +1,75 @@
+"""Turns stored games back into positions to learn from."""
+
+from bitboards.intrinsics import copy_into, scale_below
+from bitboards.jit import inline, kernel
+from bitboards.layout import WHITE, Position
+from bitboards.legality import is_legal
+from bitboards.making import make_move
+from bitboards.position import king_square
+from training.kernels.dice import roll
+from training.kernels.layout import (
+    HELD_OUT_ONE_IN,
+    UNPLAYABLE,
+    WIN,
+    Dice,
+    Game,
+    Games,
+    Sample,
+    Samples,
+    Turn,
+)
+from training.kernels.packing import is_instructive, pack_men, unpack_start
+
+
+@inline
+def _add_sample(samples: Samples, position: Position, game: Game, turn: Turn) -> None:
+    sample = samples.items[samples.count]
+    samples.count += 1
+    pack_men(sample.men, position)
+    sample.score, sample.side = turn.score, position.side
+    sample.result = game.result if position.side == WHITE else WIN - game.result
+    for colour in range(2):
+        sample.kings[colour] = king_square(position, colour)
+
+
+@inline
+def _replay(samples: Samples, games: Games, game: Game, first_turn: int, held_out: bool) -> bool:
+    """A game's first position decides if it is held out, so no opening is on both sides."""
+    if not unpack_start(samples.positions[0], samples.positions[1], game):
+        return False
+    is_wanted = (scale_below(samples.positions[0].key, HELD_OUT_ONE_IN) == 0) == held_out
+    for ply in range(game.length if is_wanted else 0):
+        position, turn = samples.positions[ply & 1], games.turns[first_turn + ply]
+        if turn.move < 0 or not is_legal(position, turn.move):
+            return False
+        if is_instructive(position, turn) and samples.count < samples.capacity:
+            _add_sample(samples, position, game, turn)
+        make_move(samples.positions[~ply & 1], position, turn.move)
+    return True
+
+
+@kernel
+def add_samples(samples: Samples, games: Games, held_out: bool) -> int:
+    """Add the positions of the games that are held out, or of the others, while there is room.
+
+    Return how many; or add none and return `UNPLAYABLE`, if a game breaks the rules.
+    """
+    before, first_turn = samples.count, 0
+    for index in range(games.count):
+        game = games.games[index]
+        is_whole = 0 <= game.length <= games.turn_count - first_turn
+        if not (is_whole and _replay(samples, games, game, first_turn, held_out)):
+            samples.count = before
+            return UNPLAYABLE
+        first_turn += game.length
+    return samples.count - before
+
+
+@kernel
+def shuffle(samples: Samples, dice: Dice, spare: Sample) -> None:
+    for index in range(1, samples.count):
+        other = roll(dice, index + 1)
+        if other != index:
+            copy_into(spare, samples.items[other])
+            copy_into(samples.items[other], samples.items[index])
+            copy_into(samples.items[index], spare)
