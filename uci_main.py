@@ -11,6 +11,9 @@ SUBCOMMANDS = {
     "suite": ("bench.commands.suite", "run an EPD test suite"),
     "match": ("bench.commands.match", "play engines against each other"),
     "versus": ("bench.commands.versus", "play the working tree against a git revision"),
+    "selfplay": ("training.commands.selfplay", "play games to learn from"),
+    "train": ("training.commands.train", "fit a network, or the linear weights, to such games"),
+    "generation": ("training.commands.generation", "play, train, match, and promote a winner"),
 }
 
 _TUNING_FLAG = "--tuning"

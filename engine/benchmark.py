@@ -35,7 +35,7 @@ POSITIONS = (
 
 
 def run_benchmark(say: Callable[[str], None]) -> tuple[int, int]:
-    """Search with default options, reporting through `say`. Return the nodes, and nodes a second."""
+    """Search with default options, reporting through `say`. Return the nodes and the speed."""
     engine, nodes, seconds = Engine(), 0, 0.0
     for number, fen in enumerate(POSITIONS, 1):
         engine.new_game()
