@@ -60,23 +60,23 @@ class Tuning(Record):
     internal_reduction: Untried
     internal_reduction_depth: Annotated[int, Range(4, 2, 8)]
 
-    late_move_pruning: Untried
+    late_move_pruning: Switch
     late_move_base: Annotated[int, Range(3, 1, 8)]
 
-    futility: Untried
+    futility: Switch
     futility_depth: Annotated[int, Range(8, 3, 12)]
     futility_base: Annotated[int, Range(110, 30, 300)]
     futility_margin: Annotated[int, Range(95, 40, 200)]
 
-    history_pruning: Untried
+    history_pruning: Switch
     history_pruning_depth: Annotated[int, Range(4, 2, 8)]
     history_pruning_margin: Annotated[int, Range(4000, 1000, 10000)]
 
-    exchange_pruning: Untried
+    exchange_pruning: Switch
     quiet_exchange_margin: Annotated[int, Range(24, 10, 60)]  # times the square of the depth
     noisy_exchange_margin: Annotated[int, Range(100, 40, 200)]
 
-    quiescence_pruning: Untried
+    quiescence_pruning: Switch
     quiescence_futility_margin: Annotated[int, Range(160, 50, 400)]
 
     late_move_reductions: Untried
