@@ -34,17 +34,17 @@ class Tuning(Record):
     aspiration_window: Annotated[int, Range(14, 5, 50)]
     aspiration_growth_percent: Annotated[int, Range(50, 20, 150)]
 
-    mate_distance_pruning: Untried
+    mate_distance_pruning: Switch
 
-    reverse_futility: Untried
+    reverse_futility: Switch
     reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
     reverse_futility_margin: Annotated[int, Range(70, 30, 150)]
 
-    razoring: Untried
+    razoring: Switch
     razoring_depth: Annotated[int, Range(4, 1, 7)]
     razoring_margin: Annotated[int, Range(260, 100, 500)]
 
-    null_move: Untried
+    null_move: Switch
     null_move_depth: Annotated[int, Range(3, 1, 5)]
     null_move_reduction: Annotated[int, Range(4 * PLY, 2 * PLY, 6 * PLY)]
     null_move_reduction_per_depth: Annotated[int, Range(320, 150, 500)]
