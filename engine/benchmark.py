@@ -7,7 +7,7 @@ import chess
 from engine.api import Engine, Limit
 
 # A change that moves this number changes play. Its commit says so, and why.
-EXPECTED_NODES = 22723
+EXPECTED_NODES = 9600
 DEPTH = 5
 
 POSITIONS = (

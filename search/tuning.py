@@ -57,7 +57,7 @@ class Tuning(Record):
     probcut_reduction: Annotated[int, Range(4, 3, 5)]
     probcut_margin: Annotated[int, Range(200, 100, 400)]
 
-    internal_reduction: Untried
+    internal_reduction: Switch
     internal_reduction_depth: Annotated[int, Range(4, 2, 8)]
 
     late_move_pruning: Switch
@@ -79,7 +79,7 @@ class Tuning(Record):
     quiescence_pruning: Switch
     quiescence_futility_margin: Annotated[int, Range(160, 50, 400)]
 
-    late_move_reductions: Untried
+    late_move_reductions: Switch
     reduction_base: Annotated[int, Range(800, 0, 2000)]
     reduction_growth: Annotated[int, Range(420, 250, 700)]  # times ln(depth) * ln(move number)
     reduction_off_pv: Annotated[int, Range(800, 0, 2000)]
