@@ -108,14 +108,14 @@ class Tuning(Record):
     history_bonus: Annotated[int, Range(220, 60, 500)]  # a ply
     history_bonus_offset: Annotated[int, Range(100, 0, 400)]
     history_bonus_limit: Annotated[int, Range(2000, 800, 4000)]
-    capture_history: Untried
-    continuation_history: Untried
+    capture_history: Switch
+    continuation_history: Switch
     victim_weight: Annotated[int, Range(16, 4, 24)]  # against capture history, in ordering
 
-    correction_history: Untried
+    correction_history: Switch
     correction_weight: Annotated[int, Range(22, 5, 50)]  # in 4096ths
     correction_step_limit: Annotated[int, Range(4096, 1024, 8192)]
-    fifty_move_fade: Untried
+    fifty_move_fade: Switch
     fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
 
     adaptive_time: Untried
