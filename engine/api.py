@@ -12,7 +12,7 @@ from bitboards.records import allocate, first
 from engine.loader import load_kernels
 from engine.options import OPTIONS, Value, find_option
 from engine.positions import game_of
-from eval.layout import Features, Network
+from eval.layout import Features
 from eval.network_file import SHIPPED_NETWORK, read_network
 from eval.weights import Share, read_weights, shares
 from search.core import KERNELS, Core
@@ -39,8 +39,9 @@ class Engine:
         self._lock = threading.RLock()
         self._values = {option.name: option.default for option in OPTIONS}
         self._weights = read_weights()
-        self._network: Network | None = None
+        self._network = read_network(SHIPPED_NETWORK).to_record()
         self._team = Team(self._core, make_tuning({}), self._weights, self._number("Hash"))
+        self._team.use_evaluation(self._weights, self._network)
         self.configure(options or {})
 
     @property
@@ -138,7 +139,7 @@ class Engine:
                 case "Clear Hash", _:
                     self._team.clear()
                 case "EvalFile" | "Use NNUE", _:
-                    if name == "EvalFile" or self._network is None:
+                    if name == "EvalFile":
                         path = Path(str(values["EvalFile"] or SHIPPED_NETWORK))
                         self._network = read_network(path).to_record()
                     network = self._network if values["Use NNUE"] else None

@@ -7,7 +7,7 @@ import chess
 from engine.api import Engine, Limit
 
 # A change that moves this number changes play. Its commit says so, and why.
-EXPECTED_NODES = 10181
+EXPECTED_NODES = 8987
 DEPTH = 5
 
 POSITIONS = (

@@ -54,7 +54,7 @@ OPTIONS = (
     Option("Threads", 1, 1, 512),
     Option("Move Overhead", 10, 0, 10_000),
     Option("UCI_Chess960", False),
-    Option("Use NNUE", False),
+    Option("Use NNUE", True),
     Option("EvalFile", ""),
 )
 

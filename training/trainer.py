@@ -28,7 +28,7 @@ class Recipe:
     epochs: int = 8
     rate: float = 0.002
     batch: int = 4096
-    result_share: float = 0.25
+    result_share: float = 0.05  # more needs more games, or their results are learned by heart
     seed: int = 1
     buffer_megabytes: int = 1024
 
