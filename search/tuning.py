@@ -52,7 +52,7 @@ class Tuning(Record):
     null_move_surplus_limit: Annotated[int, Range(600, 200, 1200)]
     null_move_verification_depth: Annotated[int, Range(14, 8, 24)]
 
-    probcut: Untried
+    probcut: Switch
     probcut_depth: Annotated[int, Range(5, 5, 9)]
     probcut_reduction: Annotated[int, Range(4, 3, 5)]
     probcut_margin: Annotated[int, Range(200, 100, 400)]
@@ -99,9 +99,9 @@ class Tuning(Record):
     singular_depth: Annotated[int, Range(6, 4, 10)]
     singular_depth_slack: Annotated[int, Range(3, 1, 5)]
     singular_margin: Annotated[int, Range(20, 8, 64)]  # sixteenths of a centipawn a ply
-    multi_cut: Untried
-    negative_extensions: Untried
-    double_extensions: Untried
+    multi_cut: Switch
+    negative_extensions: Switch
+    double_extensions: Switch
     double_extension_margin: Annotated[int, Range(18, 0, 80)]
     double_extension_limit: Annotated[int, Range(8, 2, 14)]
 
