@@ -7,8 +7,8 @@ import chess
 from engine.api import Engine, Limit
 
 # A change that moves this number changes play. Its commit says so, and why.
-EXPECTED_NODES = 8987
-DEPTH = 5
+EXPECTED_NODES = 2904600
+DEPTH = 16
 
 POSITIONS = (
     # Openings

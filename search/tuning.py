@@ -20,7 +20,6 @@ class Range:
 
 
 Switch = Annotated[bool, Range(1, 0, 1)]
-Untried = Annotated[bool, Range(0, 0, 1)]  # off until a match has checked it
 
 
 class Tuning(Record):
@@ -118,7 +117,7 @@ class Tuning(Record):
     fifty_move_fade: Switch
     fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
 
-    adaptive_time: Untried
+    adaptive_time: Switch
     planned_moves: Annotated[int, Range(22, 12, 45)]
     increment_percent: Annotated[int, Range(75, 40, 100)]
     hard_limit_percent: Annotated[int, Range(450, 200, 800)]  # of the planned time
