@@ -1,8 +1,10 @@
 """The `kingsnake` command. With no arguments it speaks UCI; otherwise it runs a subcommand."""
 
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 # Each module has a `main(arguments)`, and is imported only when it is asked for.
 SUBCOMMANDS = {
@@ -14,6 +16,7 @@ SUBCOMMANDS = {
     "selfplay": ("training.commands.selfplay", "play games to learn from"),
     "train": ("training.commands.train", "fit a network, or the linear weights, to such games"),
     "generation": ("training.commands.generation", "play, train, match, and promote a winner"),
+    "calibrate": ("training.commands.calibrate", "fit winning chances to the scores of such games"),
 }
 
 _TUNING_FLAG = "--tuning"
@@ -29,15 +32,14 @@ def _usage() -> str:
     )
 
 
-def _speak_uci(lists_tuning: bool) -> int:
+def _speak_uci(lists_tuning: bool) -> NoReturn:
     from engine.options import OPTIONS, tuning_options
-    from engine.uci.channel import Channel
+    from engine.uci.channel import Channel, leave
     from engine.uci.loop import speak_uci
 
-    # A stream of our own: at exit, Python would complain of a closed pipe on `sys.stdout`.
-    with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as sink:
-        options = OPTIONS + tuning_options() if lists_tuning else OPTIONS
-        return speak_uci(Channel(sys.stdin.buffer, sink), options)
+    signal.signal(signal.SIGINT, lambda number, frame: leave(0))
+    speak_uci(Channel(), OPTIONS + tuning_options() if lists_tuning else OPTIONS)
+    leave(0)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -46,10 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = import_module(SUBCOMMANDS[name][0]).main(rest)
         return status
     if name in ("", _TUNING_FLAG) and not rest:
-        try:
-            return _speak_uci(lists_tuning=name == _TUNING_FLAG)
-        except KeyboardInterrupt:
-            return 0
+        _speak_uci(lists_tuning=name == _TUNING_FLAG)
     if name == "--version":
         print("Kingsnake", import_module("engine").__version__)
         return 0

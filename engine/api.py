@@ -1,6 +1,8 @@
 """The Engine class: give it a board and a limit, and get moves, scores and lines."""
 
+import random
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -8,18 +10,25 @@ import chess
 
 from bitboards.convert import decode_move
 from bitboards.layout import MAX_PLY, MoveList, Perft
-from bitboards.records import allocate, first
+from bitboards.records import allocate, first, size_of
+from engine.book import book_move, why_unusable
 from engine.loader import load_kernels
 from engine.options import OPTIONS, Value, find_option
 from engine.positions import game_of
+from engine.resources import require_memory, require_threads
+from engine.skill import handicap_at, level_for
 from eval.layout import Features
 from eval.network_file import SHIPPED_NETWORK, read_network
+from eval.outcomes import LINEAR_OUTCOMES, NETWORK_OUTCOMES, Scale, read_outcomes
 from eval.weights import Share, read_weights, shares
 from search.core import KERNELS, Core
-from search.driver import Request, Search
+from search.driver import Search
+from search.layout import Worker
 from search.limits import Control, Limit
-from search.results import Line, Result
-from search.team import Team
+from search.request import Handicap, Request
+from search.results import Line, Result, shown_score
+from search.tablebases.library import Library
+from search.team import Probing, Team
 from search.tuning import RANGES, make_tuning
 
 __all__ = ["Control", "Engine", "Limit", "Line", "Result"]
@@ -33,13 +42,20 @@ class Engine:
         options: Mapping[str, object] | None = None,
         *,
         on_compile: Callable[[], None] = lambda: None,
+        on_notice: Callable[[str], None] = warnings.warn,
     ) -> None:
-        """`on_compile` is called first if the engine must compile its core, which takes a while."""
+        """`on_compile` is called first if the engine must compile its core, which takes a while.
+
+        `on_notice` hears of each book or tablebase that cannot be used, and is done without.
+        """
         self._core: Core = load_kernels(KERNELS, Core, on_compile)
-        self._lock = threading.RLock()
+        self._lock, self._on_notice = threading.RLock(), on_notice
         self._values = {option.name: option.default for option in OPTIONS}
         self._weights = read_weights()
         self._network = read_network(SHIPPED_NETWORK).to_record()
+        self._outcomes = read_outcomes(LINEAR_OUTCOMES), read_outcomes(NETWORK_OUTCOMES)
+        self._library: Library | None = None
+        self._game_seed = random.getrandbits(62)
         self._team = Team(self._core, make_tuning({}), self._weights, self._number("Hash"))
         self._team.use_evaluation(self._weights, self._network)
         self.configure(options or {})
@@ -48,6 +64,11 @@ class Engine:
     def options(self) -> dict[str, Value]:
         """The current value of each option."""
         return dict(self._values)
+
+    @property
+    def tablebases(self) -> str | None:
+        """A sentence on what `SyzygyPath` holds, if it is set."""
+        return str(self._library) if self._library else None
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Set options by their UCI names. A refused value raises ValueError and has no effect."""
@@ -62,6 +83,7 @@ class Engine:
     def new_game(self) -> None:
         """Forget earlier searches. With one thread, what follows is then reproducible."""
         with self._lock:
+            self._game_seed = random.getrandbits(62)
             self._team.clear()
 
     def search(
@@ -69,33 +91,41 @@ class Engine:
         board: chess.Board,
         limit: Limit,
         *,
-        lines: int = 1,
+        lines: int | None = None,
         root_moves: Iterable[chess.Move] = (),
+        is_analysis: bool = False,
         on_progress: Callable[[Result], None] | None = None,
+        on_root_move: Callable[[int, chess.Move, int], None] | None = None,
         control: Control | None = None,
     ) -> Result:
-        """Find the best `lines` moves, from among `root_moves` if any of those is legal.
+        """Find the best `lines` moves (`MultiPV`), from among `root_moves` if any is legal.
 
         The board's move stack counts for repetitions. `on_progress` hears of each iteration, in
-        another thread. A board without two kings, or otherwise unplayable, raises ValueError.
+        another thread; `on_root_move`, in a long search, of the depth, the move and its number.
+        A board without two kings, or otherwise unplayable, raises ValueError.
         """
-        if lines < 1:
+        if lines is not None and lines < 1:
             raise ValueError(f"lines must be at least 1, not {lines}")
-        request = Request(
-            limit=limit,
-            control=control or Control(),
-            on_progress=on_progress,
-            root_moves=[board.parse_uci(move.uci()) for move in root_moves if board.is_legal(move)],
-            line_count=lines,
-            overhead=self._number("Move Overhead") / 1000,
-            chess960=board.chess960,
-        )
         with self._lock:
             self._team.set_game(*game_of(board))
-            return Search(self._team, request).run()
+            request = Request(
+                limit=limit,
+                control=control or Control(),
+                on_progress=on_progress,
+                on_root_move=on_root_move,
+                root_moves=[board.parse_uci(m.uci()) for m in root_moves if board.is_legal(m)],
+                line_count=lines or self._number("MultiPV"),
+                overhead=self._number("Move Overhead") / 1000,
+                may_ponder=bool(self._values["Ponder"]),
+                chess960=board.chess960,
+                scale=self._scale_for(board),
+                handicap=self._handicap(),
+            )
+            played = None if is_analysis else self._consult_book(board, request)
+            return played or Search(self._team, request).run()
 
     def evaluate(self, board: chess.Board) -> int:
-        """The static evaluation in centipawns, for the side to move."""
+        """The static evaluation for the side to move, in the evaluation's own centipawns."""
         with self._lock:
             self._team.set_game(*game_of(board))
             worker = self._team.leader
@@ -128,24 +158,66 @@ class Engine:
     def _number(self, name: str) -> int:
         return int(self._values[name] or 0)
 
+    def _scale_for(self, board: chess.Board) -> Scale:
+        return self._outcomes[self._number("Use NNUE")].scale(chess.popcount(board.occupied))
+
+    def _handicap(self) -> Handicap | None:
+        is_rated = self._values["UCI_LimitStrength"]
+        level = level_for(self._number("UCI_Elo")) if is_rated else self._number("Skill Level")
+        return handicap_at(level, self._game_seed)
+
+    def _consult_book(self, board: chess.Board, request: Request) -> Result | None:
+        values, limit = self._values, request.limit
+        is_open_question = limit == Limit() or limit.mate is not None or values["UCI_AnalyseMode"]
+        is_analysis = is_open_question or request.line_count > 1 or request.root_moves
+        if (
+            is_analysis
+            or not values["OwnBook"]
+            or board.fullmove_number > self._number("BookDepth")
+        ):
+            return None
+        move = book_move(Path(str(values["BookFile"])), board, bool(values["BestBookMove"]))
+        if move is None:
+            return None
+        score, scale = self.evaluate(board), request.scale
+        line = Line(moves=(move,), score=shown_score(score, scale), wdl=scale.chances(score))
+        return Result(lines=(line,), is_from_book=True)
+
     def _apply(self, name: str, value: Value) -> None:
         values = {**self._values, name: value}
         try:
             match name, value:
                 case "Hash", int(megabytes):
+                    require_memory(megabytes << 20)
                     self._team.resize_table(megabytes)
                 case "Threads", int(threads):
+                    require_memory(size_of(Worker) * (threads - len(self._team.workers)))
+                    require_threads(threads)
                     self._team.resize(threads)
-                case "Clear Hash", _:
+                case "Clear Hash" | "Skill Level" | "UCI_LimitStrength", _:
                     self._team.clear()
                 case "EvalFile" | "Use NNUE", _:
                     if name == "EvalFile":
-                        path = Path(str(values["EvalFile"] or SHIPPED_NETWORK))
-                        self._network = read_network(path).to_record()
+                        self._network = read_network(
+                            Path(str(value or SHIPPED_NETWORK))
+                        ).to_record()
                     network = self._network if values["Use NNUE"] else None
                     self._team.use_evaluation(self._weights, network)
+                case "BookFile", str(path) if path and (reason := why_unusable(Path(path))):
+                    self._on_notice(f"playing without the book {path}: {reason}")
+                case _ if name.startswith("Syzygy"):
+                    self._use_tablebases(values)
                 case _ if name in RANGES:
                     changes = {key: int(values[key] or 0) for key in RANGES if key in values}
                     self._team.use_tuning(make_tuning(changes))
         except (OSError, MemoryError) as error:
             raise ValueError(f"there is not enough memory for {name} {value}") from error
+
+    def _use_tablebases(self, values: Mapping[str, Value]) -> None:
+        if (folders := values["SyzygyPath"]) != self._values["SyzygyPath"]:
+            self._library = Library(self._core, str(folders)) if folders else None
+            for fault in self._library.faults if self._library else ():
+                self._on_notice(fault)
+        most_men, depth = (int(values[f"SyzygyProbe{what}"] or 0) for what in ("Limit", "Depth"))
+        obeys_clock = bool(values["Syzygy50MoveRule"])
+        self._team.use_tablebases(Probing(self._library, most_men, depth, obeys_clock))

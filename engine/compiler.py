@@ -9,6 +9,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from llvmlite.binding import ModuleRef
+
 from bitboards.backend.cpu import LEVEL_VARIABLE, CpuLevel, chosen_level
 from bitboards.backend.native import MachineCode, target_machine
 from engine.cache import SOURCE_ROOT, code_name, read_code, write_code
@@ -36,12 +38,16 @@ def compile_in_child(kernels: str, level: CpuLevel, folder: Path) -> None:
         raise CompileError(f"the compiler ended with status {child.returncode}\n{details}")
 
 
-def _compile(kernels: str, level: CpuLevel) -> bytes:
+def link_module(kernels: str) -> ModuleRef:
+    """Translate and optimise all that a module of kernels exports, in this process."""
     from bitboards.jit import link_kernels
 
     module = import_module(kernels)
-    program = link_kernels({name: getattr(module, name) for name in module.__all__})
-    code: bytes = target_machine(level).emit_object(program)
+    return link_kernels({name: getattr(module, name) for name in module.__all__})
+
+
+def _compile(kernels: str, level: CpuLevel) -> bytes:
+    code: bytes = target_machine(level).emit_object(link_module(kernels))
     MachineCode.from_object_file(code, level)  # if loading is going to crash, let it be here
     return code
 

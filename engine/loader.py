@@ -1,7 +1,9 @@
 """Finds or builds the machine code of a module of kernels, and loads it."""
 
+import contextlib
 import os
 import tempfile
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,19 +14,18 @@ from bitboards.backend.native import MachineCode
 from engine.cache import INSTALLED_CODE, code_name, read_code, user_cache
 
 _loaded: dict[tuple[str, CpuLevel], Any] = {}
+_loading = threading.Lock()
 
 
-def _build(kernels: str, level: CpuLevel, folder: Path) -> bytes:
+def _build(kernels: str, level: CpuLevel, folder: Path) -> bytes | None:
     from engine.compiler import CompileError, compile_in_child
 
-    compile_in_child(kernels, level, folder)
-    code = read_code(folder / code_name(kernels, level))
-    if code is None:
-        raise CompileError("the sources changed while they were being compiled")
-    return code
+    with contextlib.suppress(CompileError):
+        compile_in_child(kernels, level, folder)
+    return read_code(folder / code_name(kernels, level))
 
 
-def _object_file(kernels: str, level: CpuLevel, on_compile: Callable[[], None]) -> bytes:
+def _stored_code(kernels: str, level: CpuLevel, on_compile: Callable[[], None]) -> bytes | None:
     name = code_name(kernels, level)
     if code := read_code(INSTALLED_CODE / name):
         return code
@@ -34,8 +35,20 @@ def _object_file(kernels: str, level: CpuLevel, on_compile: Callable[[], None]) 
     on_compile()
     if cache and os.access(cache, os.W_OK):
         return _build(kernels, level, cache)
-    with tempfile.TemporaryDirectory(prefix="kingsnake-") as folder:
+    with contextlib.suppress(OSError), tempfile.TemporaryDirectory(prefix="kingsnake-") as folder:
         return _build(kernels, level, Path(folder))
+    return None
+
+
+def _machine_code(kernels: str, level: CpuLevel, on_compile: Callable[[], None]) -> MachineCode:
+    """Where code cannot be stored or loaded, it is compiled in this process, at every start."""
+    if stored := _stored_code(kernels, level, on_compile):
+        with contextlib.suppress(RuntimeError):
+            return MachineCode.from_object_file(stored, level)
+        on_compile()
+    from engine.compiler import link_module
+
+    return MachineCode.from_module(link_module(kernels), level)
 
 
 def load_kernels(
@@ -46,9 +59,10 @@ def load_kernels(
     If there is no stored code for it yet, `on_compile` is called before the wait begins.
     """
     level = chosen_level()
-    if (kernels, level) not in _loaded:
-        code = MachineCode.from_object_file(_object_file(kernels, level, on_compile), level)
-        declared = {name: method for name, method in vars(interface).items() if name[0] != "_"}
-        functions = {name: code.function(name, method) for name, method in declared.items()}
-        _loaded[kernels, level] = SimpleNamespace(**functions)
+    with _loading:
+        if (kernels, level) not in _loaded:
+            code = _machine_code(kernels, level, on_compile)
+            declared = {name: method for name, method in vars(interface).items() if name[0] != "_"}
+            functions = {name: code.function(name, method) for name, method in declared.items()}
+            _loaded[kernels, level] = SimpleNamespace(**functions)
     return _loaded[kernels, level]

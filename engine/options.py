@@ -48,14 +48,32 @@ class Option(NamedTuple):
                 return "" if text == EMPTY else text
 
 
+# The rating of some skill levels. `docs/strength.md` says how they were measured.
+RATINGS = {0: 800, 19: 2800}
+
 OPTIONS = (
     Option("Hash", 16, 1, 1 << 20),
     Option("Clear Hash", None),
     Option("Threads", 1, 1, 512),
     Option("Move Overhead", 10, 0, 10_000),
+    Option("Ponder", False),
+    Option("MultiPV", 1, 1, 256),
     Option("UCI_Chess960", False),
+    Option("UCI_ShowWDL", False),
+    Option("UCI_AnalyseMode", False),
     Option("Use NNUE", True),
     Option("EvalFile", ""),
+    Option("SyzygyPath", ""),
+    Option("SyzygyProbeDepth", 1, 1, 100),
+    Option("SyzygyProbeLimit", 7, 0, 7),
+    Option("Syzygy50MoveRule", True),
+    Option("OwnBook", False),
+    Option("BookFile", ""),
+    Option("BookDepth", 255, 1, 255),
+    Option("BestBookMove", False),
+    Option("Skill Level", 20, 0, 20),
+    Option("UCI_LimitStrength", False),
+    Option("UCI_Elo", 1500, min(RATINGS.values()), max(RATINGS.values())),
 )
 
 

@@ -10,7 +10,7 @@ from eval.layout import Score
 from search.assessment import assess, is_improving, learn_correction
 from search.extensions import is_multi_cut, may_be_singular, singular_bar, singular_extension
 from search.history import learn_from_cutoff, remember_failure
-from search.layout import DRAW, INFINITE, LOWER, NO_SCORE, Depth, Node, Worker
+from search.layout import DRAW, EXACT, INFINITE, LOWER, NO_SCORE, UPPER, Depth, Node, Worker
 from search.picker import next_move, pick_all, pick_noisy
 from search.pruning import (
     is_razorable,
@@ -29,6 +29,7 @@ from search.reductions import (
 )
 from search.scores import bound_of, is_decisive
 from search.table import store, stored_move
+from search.tablebases.scoring import may_probe, tablebase_score
 from search.tree import (
     child_of,
     descend,
@@ -52,6 +53,10 @@ def search(
     if settled != NO_SCORE:
         return settled
     prepare(worker, node, expects_cutoff)
+    if may_probe(worker.prober, node, depth):
+        known = tablebase_score(worker.prober, node)
+        if known != NO_SCORE:
+            return search_known_ending(worker, node, depth, alpha, beta, known)
 
     if may_prune_node(node, beta):
         guess = try_shortcuts(worker, node, depth, beta)
@@ -160,6 +165,20 @@ def search_move(
         if score <= alpha or not node.is_pv:
             return score
     return -search(worker, child, remaining, -beta, -alpha, not (node.is_pv or node.expects_cutoff))
+
+
+@kernel
+def search_known_ending(
+    worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score, known: Score
+) -> Score:
+    """A tablebase's win or loss is only a bound: where it matters, the search looks for a mate."""
+    bound = EXACT if not is_decisive(known) else LOWER if known > DRAW else UPPER
+    if bound == EXACT or bound == bound_of(known, alpha, beta):
+        store(worker.table, node, depth + worker.tuning.tablebase_depth, bound, known, NO_MOVE)
+        return known
+    node.threatened = threatened_squares(node.position)
+    found = search_moves(worker, node, depth, alpha, beta, 0)
+    return max(found, known) if bound == LOWER else min(found, known)
 
 
 @inline

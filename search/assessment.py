@@ -5,6 +5,7 @@ of pieces. Correction history remembers by how much the search has disagreed wit
 """
 
 from bitboards.basics import clamp
+from bitboards.intrinsics import scale_below
 from bitboards.jit import inline
 from bitboards.layout import BLACK, NO_MOVE, WHITE, Position
 from bitboards.position import is_noisy
@@ -12,6 +13,7 @@ from eval.evaluate import evaluate
 from eval.layout import MAX_EVALUATION, Score
 from search.history import fading
 from search.layout import CORRECTION_SLOTS, NO_SCORE, BySide, Depth, Node, Worker
+from search.mopping_up import is_mopping_up, mop_up
 from search.scores import is_decisive, proves_side_of
 from search.table import NO_ENTRY, stored_bound, stored_evaluation, stored_score
 
@@ -26,9 +28,18 @@ def _corrections(worker: Worker, position: Position, kind: int) -> BySide:
 
 
 @inline
+def _misjudgement(worker: Worker, position: Position) -> Score:
+    """An error that is the same whenever the position comes up, and more often small than large."""
+    dice, size = position.key * (2 * worker.misjudgement_seed + 1), worker.misjudgement + 1
+    return scale_below(dice, size) - scale_below(dice << 24, size)
+
+
+@inline
 def corrected(worker: Worker, position: Position, evaluation: Score) -> Score:
     """An advantage also fades as the fifty-move rule nears, so the search seeks progress."""
     tuning = worker.tuning
+    if is_mopping_up(position) and tuning.mopping_up:
+        return mop_up(position)
     if tuning.fifty_move_fade:
         evaluation -= int(evaluation * position.halfmove_clock / tuning.fade_plies)
     error = (
@@ -37,6 +48,8 @@ def corrected(worker: Worker, position: Position, evaluation: Score) -> Score:
         + _corrections(worker, position, _PAWNS)[position.side]
     )
     evaluation += (error * tuning.correction_weight) >> _WEIGHT_BITS
+    if worker.misjudgement:
+        evaluation += _misjudgement(worker, position)
     return clamp(evaluation, -MAX_EVALUATION, MAX_EVALUATION)
 
 

@@ -60,7 +60,9 @@ class Budget:
         return (self.tuning.effort_base_percent - self.tuning.effort_slope_percent * effort) / 100
 
 
-def plan_budget(tuning: Tuning, limit: Limit, overhead: float, is_forced: bool) -> Budget:
+def plan_budget(
+    tuning: Tuning, limit: Limit, overhead: float, is_forced: bool, may_ponder: bool = False
+) -> Budget:
     """`overhead` is what each move loses between the engine and the clock."""
     budget = Budget(tuning)
     if limit.clock is not None:
@@ -70,6 +72,8 @@ def plan_budget(tuning: Tuning, limit: Limit, overhead: float, is_forced: bool) 
             moves = min(moves, limit.moves_to_go)
         income = (max(limit.increment, 0.0) - overhead) * tuning.increment_percent / 100
         planned = max(usable / moves + income, usable / moves / 4)
+        if may_ponder:
+            planned *= tuning.ponder_percent / 100
         budget.hard = min(planned * tuning.hard_limit_percent / 100, usable * _LARGEST_SHARE)
         budget.soft = min(planned, budget.hard) / _OVERSHOOT
         if is_forced:

@@ -5,6 +5,7 @@ from typing import Annotated
 from bitboards.layout import MAX_PLY, Bitboard, Move, MoveList, Position, Trail
 from bitboards.records import Array, Int16, Int32, Link, Record, Volatile
 from eval.layout import Evaluator, Score
+from search.tablebases.layout import Prober
 from search.tuning import Tuning
 
 Depth = int
@@ -12,6 +13,8 @@ Entry = int  # what the table knows about one position, packed into 64 bits
 
 DRAW = 0
 MATE = 32_000  # less one for each ply from the root
+MATING = 31_250  # from here on a score is a mate
+TABLEBASE_WIN = 30_750  # also less one for each ply
 DECISIVE = 30_000  # from here on a score is a proven result
 INFINITE = MATE + 1
 NO_SCORE = -INFINITE - 1
@@ -129,7 +132,10 @@ class Worker(Record):
     node_limit: Volatile[int]  # Python stops a search by setting this to zero
     table: Link[Table]
     root_depth: Depth
+    root_move: Move  # the one being searched
     selective_depth: int
+    misjudgement: int  # see `Handicap`
+    misjudgement_seed: int
     tuning: Tuning
     trail: Trail
     root_moves: MoveList  # the moves that the root may choose from
@@ -137,3 +143,4 @@ class Worker(Record):
     stack: Annotated[Array[Node], MAX_PLY + 1]
     histories: Histories
     evaluator: Evaluator
+    prober: Prober

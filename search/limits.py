@@ -41,9 +41,7 @@ class Control:
         with self._changed:
             self._changed.notify_all()
 
-    def wait(self, condition: Callable[[], bool], timeout: float | None = None) -> None:
-        """Sleep until the search is stopped, `condition` holds or `timeout` seconds have passed."""
-        if timeout is not None:
-            timeout = min(timeout, threading.TIMEOUT_MAX)
+    def wait(self, condition: Callable[[], bool], timeout: float | None = None) -> bool:
+        """Sleep until the search is stopped or `condition` holds; False if `timeout` came first."""
         with self._changed:
-            self._changed.wait_for(lambda: self.is_stopped or condition(), timeout)
+            return self._changed.wait_for(lambda: self.is_stopped or condition(), timeout)

@@ -16,7 +16,7 @@ from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth, Variat
 from search.picker import next_move
 from search.scores import bound_of, is_decisive
 from search.table import probe, store
-from search.tree import child_of, is_stopped, join_line
+from search.tree import child_of, descend, is_stopped, join_line
 
 _WIDEST_MARGIN = 1000  # beyond it the window opens fully
 _MOST_PLIES_SPARED = 3
@@ -42,7 +42,7 @@ def play_at_root(worker: Worker, move: Move) -> None:
 def begin_search(worker: Worker) -> int:
     """Prepare to search the root, allowing every legal move. Return how many there are."""
     root = worker.stack[0]
-    worker.nodes = 0
+    worker.nodes = worker.prober.hits = 0
     root.recent_moves, root.killer = NO_RECENT_MOVES, NO_MOVE
     root.is_pv = root.was_pv = True
     root.threatened = threatened_squares(root.position)
@@ -85,6 +85,7 @@ def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
         move, nodes_before = _next_root_move(worker), worker.nodes
         if move == NO_MOVE:
             return best
+        worker.root_move = move
         root.move_count += 1
         score = search_move(worker, root, move, depth, 0, alpha, variation.beta, best)
         worker.effort[route_of(move)] += worker.nodes - nodes_before
@@ -152,3 +153,13 @@ def search_window(worker: Worker, variation: Variation) -> bool:
         return True
     widen_window(worker, variation)
     return False
+
+
+@kernel
+def likeliest_reply(worker: Worker, move: Move) -> Move:
+    """The first move that the search would try after a root move, or `NO_MOVE`."""
+    child = descend(worker, worker.stack[0], move)
+    child.entry = probe(worker.table, child.position.key)
+    child.threatened = threatened_squares(child.position)
+    begin_moves(child)
+    return next_move(worker, child)

@@ -1,15 +1,28 @@
 """The memory that lasts from one search to the next: the shared table, and a worker a thread."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from bitboards.layout import Move, Position
 from bitboards.records import allocate, allocate_array, raw_bytes, size_of, zero
 from eval.layout import LinearWeights, Network
 from search.core import Core
 from search.layout import Bucket, Table, Worker
+from search.request import Handicap
+from search.tablebases.library import Library
 from search.tuning import Tuning
 
 _BUCKETS_PER_MEGABYTE = (1 << 20) // size_of(Bucket)
+
+
+@dataclass(frozen=True)
+class Probing:
+    """The tablebases, and how freely the search uses them."""
+
+    library: Library | None = None
+    most_men: int = 0
+    least_depth: int = 1
+    obeys_fifty_moves: bool = True
 
 
 class Team:
@@ -21,6 +34,7 @@ class Team:
         self.workers: list[Worker] = []
         self._tuning, self._weights = tuning, weights
         self._network: Network | None = None
+        self._probing = Probing()
         self.resize_table(megabytes)
         self.resize(1)
 
@@ -51,6 +65,10 @@ class Team:
         self._equip()
         self.clear()  # the table holds the old evaluation's scores
 
+    def use_tablebases(self, probing: Probing) -> None:
+        self._probing = probing
+        self.clear()
+
     def clear(self) -> None:
         """Forget all that earlier searches have learned."""
         zero(self._buckets)
@@ -66,6 +84,27 @@ class Team:
         for helper in self.workers[1:]:
             raw_bytes(helper.trail)[:] = raw_bytes(self.leader.trail)
             raw_bytes(helper.stack[0].position)[:] = raw_bytes(self.leader.stack[0].position)
+
+    def begin_search(self, handicap: Handicap | None) -> None:
+        """Prepare every worker for the game that is set. A handicap rules out the tablebases."""
+        self.core.age_table(self.table)
+        probing, library = self._probing, self._probing.library
+        for worker in self.workers:
+            self.core.begin_search(worker)
+            worker.misjudgement = handicap.misjudgement if handicap else 0
+            worker.misjudgement_seed = handicap.seed if handicap else 0
+            prober = worker.prober
+            prober.most_men = 0
+            if library and not handicap:
+                prober.tablebases = library.record
+                prober.most_men = min(probing.most_men, library.most_men)
+                prober.least_depth = probing.least_depth
+                prober.obeys_fifty_moves = probing.obeys_fifty_moves
+
+    def stop_probing(self) -> None:
+        """Until the next search."""
+        for worker in self.workers:
+            worker.prober.most_men = 0
 
     def _equip(self) -> None:
         for worker in self.workers:

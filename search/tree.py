@@ -8,8 +8,8 @@ from eval.accumulators import note_move
 from eval.evaluate import evaluate
 from eval.layout import Score
 from search.history import PASS, arrival, with_latest
-from search.layout import DRAW, MATE, NO_SCORE, Depth, Line, Node, Worker
-from search.scores import is_decisive, mate_in, mated_in, proves_side_of
+from search.layout import DRAW, MATE, MATING, NO_SCORE, Depth, Line, Node, Worker
+from search.scores import mate_in, mated_in, proves_side_of
 from search.table import (
     prefetch_entry,
     probe,
@@ -92,7 +92,7 @@ def table_bound(node: Node, depth: Depth, beta: Score) -> Score:
         stored_bound(node.entry), score, beta
     ):
         return NO_SCORE
-    is_too_slow = is_decisive(score) and clock + MATE - abs(score) - node.ply > FIFTY_MOVES
+    is_too_slow = abs(score) >= MATING and clock + MATE - abs(score) - node.ply > FIFTY_MOVES
     return NO_SCORE if is_too_slow or clock >= _CLOCK_TRUSTED_BELOW else score
 
 

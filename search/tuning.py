@@ -116,8 +116,11 @@ class Tuning(Record):
     correction_step_limit: Annotated[int, Range(4096, 1024, 8192)]
     fifty_move_fade: Switch
     fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
+    mopping_up: Switch
+    tablebase_depth: Annotated[int, Range(6, 0, 20)]  # added to the depth of a stored outcome
 
     adaptive_time: Switch
+    ponder_percent: Annotated[int, Range(125, 100, 150)]  # of the planned time: hits refund some
     planned_moves: Annotated[int, Range(22, 12, 45)]
     increment_percent: Annotated[int, Range(75, 40, 100)]
     hard_limit_percent: Annotated[int, Range(450, 200, 800)]  # of the planned time
@@ -159,6 +162,7 @@ PLAIN_ALPHA_BETA = dict.fromkeys(
         "aspiration",
         "correction_history",
         "fifty_move_fade",
+        "mopping_up",
     ),
     0,
 )

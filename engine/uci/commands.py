@@ -7,7 +7,7 @@ import chess
 from engine.api import Control, Engine, Result
 from engine.benchmark import run_benchmark
 from engine.uci import formatting
-from engine.uci.channel import Channel
+from engine.uci.channel import LONGEST_LINE, Channel
 from engine.uci.parsing import Go, PositionReader, parse_move, parse_setoption
 
 
@@ -27,7 +27,10 @@ class Commands:
 
     def setoption(self, arguments: str) -> None:
         name, value = parse_setoption(arguments)
+        before = self._engine.tablebases
         self._engine.configure({name: value})
+        if self._engine.tablebases not in (before, None):
+            self._channel.send(f"info string {self._engine.tablebases}")
 
     def position(self, arguments: str) -> None:
         self._position = arguments.split()
@@ -36,6 +39,11 @@ class Commands:
         except ValueError:
             self._position = None
             raise
+
+    def too_long(self, command: str) -> None:
+        if command == "position":
+            self._position = None
+        raise ValueError(f"a line may hold at most {LONGEST_LINE} bytes")
 
     def d(self, arguments: str) -> None:
         self._channel.send(*formatting.board_lines(self._board()))
@@ -64,9 +72,14 @@ class Commands:
             for text in go.search_moves:
                 with contextlib.suppress(ValueError):
                     root_moves.append(parse_move(board, text))
-            limit = go.limit(board.turn)
             result = self._engine.search(
-                board, limit, root_moves=root_moves, on_progress=self._report, control=control
+                board,
+                go.limit(board.turn),
+                root_moves=root_moves,
+                is_analysis=go.is_unbounded,
+                on_progress=self._report,
+                on_root_move=self._report_root_move,
+                control=control,
             )
         except Exception as error:  # any legal move is better than a forfeit
             self._channel.send_error(f"the search failed: {error!r}")
@@ -75,7 +88,11 @@ class Commands:
         return formatting.best_move_line(result.move, result.ponder)
 
     def _report(self, result: Result) -> None:
-        self._channel.send(*formatting.info_lines(result))
+        shows_wdl = bool(self._engine.options["UCI_ShowWDL"])
+        self._channel.send(*formatting.info_lines(result, shows_wdl))
+
+    def _report_root_move(self, depth: int, move: chess.Move, number: int) -> None:
+        self._channel.send(f"info depth {depth} currmove {move} currmovenumber {number}")
 
     def _board(self) -> chess.Board:
         if self._position is None:

@@ -8,23 +8,26 @@ from eval.weights import Share
 from search.results import Line, Result
 
 
-def _score(line: Line) -> str:
+def _score(line: Line, shows_wdl: bool) -> str:
     score = f"cp {line.score}" if line.mate is None else f"mate {line.mate}"
-    return score if line.bound == "exact" else f"{score} {line.bound}bound"
+    bound = "" if line.bound == "exact" else f" {line.bound}bound"
+    return score + bound + (" wdl {} {} {}".format(*line.wdl) if shows_wdl else "")
 
 
-def info_lines(result: Result) -> Iterator[str]:
+def info_lines(result: Result, shows_wdl: bool) -> Iterator[str]:
     if result.move is None:
-        yield f"info depth 0 score {_score(result.lines[0])}"
+        yield f"info depth 0 score {_score(result.lines[0], False)}"
         return
+    if result.is_from_book:
+        yield "info string book move"
     totals = (
         f"nodes {result.nodes} nps {int(result.nodes / max(result.time, 1e-6))} "
-        f"hashfull {result.hash_full} tbhits 0 time {int(1000 * result.time)}"
+        f"hashfull {result.hash_full} tbhits {result.tablebase_hits} time {int(1000 * result.time)}"
     )
     for rank, line in enumerate(result.lines, 1):
         depths = f"depth {line.depth} seldepth {line.selective_depth}"
         moves = " ".join(move.uci() for move in line.moves)
-        yield f"info {depths} multipv {rank} score {_score(line)} {totals} pv {moves}"
+        yield f"info {depths} multipv {rank} score {_score(line, shows_wdl)} {totals} pv {moves}"
 
 
 def best_move_line(move: chess.Move | None, ponder: chess.Move | None) -> str:

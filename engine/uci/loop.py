@@ -16,9 +16,13 @@ _COMMAND = re.compile(
 
 def _commands(channel: Channel) -> Iterator[tuple[str, str]]:
     """Each command and its arguments. As UCI asks, unknown words before a command are skipped."""
-    for line in channel.lines():
+    for line, is_whole in channel.lines():
         match = _COMMAND.search(line)
-        if match and match[1] not in ("debug", "register"):
+        if not is_whole:
+            yield "too_long", match[1] if match else ""
+            if match and match[1] == "go":  # which is owed a move all the same
+                yield "go", "depth 1"
+        elif match and match[1] not in ("debug", "register"):
             yield match[1], line[match.end() :]
 
 
@@ -27,32 +31,26 @@ def _introduce(channel: Channel, options: Sequence[Option]) -> None:
     channel.send(*identity, *(option.declaration() for option in options), "uciok")
 
 
-def speak_uci(channel: Channel, options: Sequence[Option]) -> int:
-    """Talk to a client until it leaves. Return the process's exit status."""
+def speak_uci(channel: Channel, options: Sequence[Option]) -> None:
+    """Talk to a client until it leaves."""
     commands = _commands(channel)
     opening = next(commands, ("quit", ""))
     if opening[0] == "quit":
-        return 0
+        return
     if opening[0] == "uci":
         _introduce(channel, options)
     else:
         commands = chain([opening], commands)
 
-    # On Windows, loading a native library can hang while another thread waits on standard input.
     from engine.uci.session import Session
 
     session = Session(channel)
-    try:
-        for command, arguments in commands:
-            if command == "quit" or session.has_failed:
-                break
-            if command == "uci":
-                _introduce(channel, options)
-            else:
-                session.handle(command, arguments)
+    for command, arguments in commands:
+        if command == "quit":
+            session.quit()
+            return
+        if command == "uci":
+            _introduce(channel, options)
         else:
-            session.end_of_input()
-    except KeyboardInterrupt:
-        pass
-    session.quit()
-    return 1 if session.has_failed else 0
+            session.handle(command, arguments)
+    session.end_of_input()

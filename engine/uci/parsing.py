@@ -10,7 +10,10 @@ from bitboards.convert import can_really_capture_en_passant
 from engine.positions import why_unplayable
 from search.limits import Limit
 
+LONGEST_GAME = 20_000  # plies; the rules end any game before 18,000
+
 _MOVE = re.compile(r"([a-h][1-8])(?!\1)[a-h][1-8][nbrq]?")
+_VALUE_WORD = re.compile(r"\svalue(?!\S)", re.I)
 _NULL_MOVE = "0000"
 _NUMBER_WORDS = frozenset(
     {"wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"}
@@ -21,10 +24,11 @@ _LARGEST_NUMBER = 1e18
 
 def parse_setoption(text: str) -> tuple[str, str]:
     """The name and the value, whose inner spaces are kept."""
-    match = re.fullmatch(r"\s*name\s+(.+?)(?:\s+value(?:\s+(.*))?)?", text.rstrip(), re.I | re.S)
-    if not match:
+    start, *value = _VALUE_WORD.split(text, maxsplit=1)
+    words = start.split()
+    if len(words) < 2 or words[0].lower() != "name":
         raise ValueError("setoption needs: name NAME [value VALUE]")
-    return match[1], match[2] or ""
+    return " ".join(words[1:]), "".join(value).strip()
 
 
 def parse_move(board: chess.Board, text: str) -> chess.Move:
@@ -69,6 +73,8 @@ class PositionReader:
         """The board is valid until the next call."""
         split = words.index("moves") if "moves" in words else len(words)
         start, moves = (words[:split], chess960), words[split + 1 :]
+        if len(moves) > LONGEST_GAME:
+            raise ValueError(f"a game may have at most {LONGEST_GAME} plies")
         if start != self._start or moves[: len(self._moves)] != self._moves:
             self._board = _parse_start(*start)
             self._start, self._moves = start, []

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 
 from engine.api import Control, Engine
-from engine.uci.channel import Channel
+from engine.uci.channel import Channel, leave
 from engine.uci.commands import Commands
 from engine.uci.parsing import Go, parse_go
 
@@ -27,14 +27,8 @@ class Session:
         self._tasks: queue.SimpleQueue[Task | None] = queue.SimpleQueue()
         self._unanswered: dict[Control, Go] = {}
         self._is_compiling = False
-        self._failure: Exception | None = None
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
-
-    @property
-    def has_failed(self) -> bool:
-        """Whether the engine could not be started."""
-        return self._failure is not None
 
     def handle(self, command: str, arguments: str) -> None:
         searches = list(self._unanswered)
@@ -89,13 +83,11 @@ class Session:
 
     def _serve(self) -> None:
         try:
-            commands = Commands(self._channel, Engine(on_compile=self._announce_compiling))
+            engine = Engine(on_compile=self._announce_compiling, on_notice=self._channel.send_error)
         except Exception as error:
-            self._failure = error
             self._channel.send_error(f"the engine cannot start: {error}")
-            return
-        finally:
-            self._is_compiling = False
+            leave(1)
+        commands, self._is_compiling = Commands(self._channel, engine), False
         while task := self._tasks.get():
             try:
                 task(commands)

@@ -1,0 +1,79 @@
+"""Ranks the root's moves by the tablebases, so that a won ending is always won.
+
+While there is time to spare, all wins rank alike and the search chooses among them, which looks
+natural. Once the fifty-move clock runs short or a position repeats, only the fastest is allowed.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bitboards.layout import FIFTY_MOVES, MAX_PLY, NO_PIECE, Move
+from bitboards.records import first, raw_bytes
+from eval.layout import Score
+from search.core import Core
+from search.layout import DRAW, TABLEBASE_WIN, Worker
+from search.tablebases.layout import UNKNOWN, WIN, Distance
+
+_LEISURELY_PLIES = 70
+_BEST = 10_000
+
+
+class Verdict(NamedTuple):
+    """The search may choose only among the moves of the highest rank."""
+
+    rank: int
+    score: Score
+
+
+def _verdict(distance: Distance, clock: int, has_repeated: bool, obeys_clock: bool) -> Verdict:
+    if distance == 0:
+        return Verdict(0, DRAW)
+    plies, sign = clock + abs(distance), 1 if distance > 0 else -1
+    is_leisurely = plies <= _LEISURELY_PLIES and not has_repeated
+    is_in_time = plies <= FIFTY_MOVES or not obeys_clock
+    rank = _BEST if is_leisurely else _BEST - plies
+    score = sign * (TABLEBASE_WIN - min(abs(distance), MAX_PLY))
+    return Verdict(sign * rank, score if is_in_time else DRAW)
+
+
+def _by_distance(core: Core, worker: Worker, moves: Sequence[Move]) -> dict[Move, Verdict]:
+    prober, root = worker.prober, worker.stack[0].position
+    past = list(first(worker.trail.keys, worker.trail.root + 1))[-1 - root.reversible_plies :]
+    has_repeated, verdicts = len(set(past)) < len(past), {}
+    for move in moves:
+        distance, after = core.distance_of_move(prober, 0, move), prober.positions[1]
+        if distance == UNKNOWN:
+            return {}
+        clock = root.halfmove_clock if after.halfmove_clock else 0
+        distance = 0 if past.count(after.key) > 1 else distance
+        verdicts[move] = _verdict(distance, clock, has_repeated, prober.obeys_fifty_moves)
+    return verdicts
+
+
+def _by_outcome(core: Core, worker: Worker, moves: Sequence[Move]) -> dict[Move, Verdict]:
+    verdicts = {}
+    for move in moves:
+        outcome = core.outcome_of_move(worker.prober, 0, move)
+        if outcome == UNKNOWN:
+            return {}
+        counts = abs(outcome) == WIN or not worker.prober.obeys_fifty_moves
+        sign = (outcome > 0) - (outcome < 0)
+        verdicts[move] = Verdict(outcome, sign * counts * (TABLEBASE_WIN - FIFTY_MOVES))
+    return verdicts
+
+
+def rank_moves(
+    core: Core, worker: Worker, moves: Sequence[Move]
+) -> tuple[dict[Move, Verdict], bool]:
+    """Verdicts, if the tables cover the root, and whether they rest on distances.
+
+    Without distances only the search can make progress, for which it must go on probing.
+    """
+    root = worker.stack[0].position
+    men = sum(piece != NO_PIECE for piece in first(root.board, 64))
+    if men > worker.prober.most_men or root.castling_rooks:
+        return {}, False
+    raw_bytes(worker.prober.positions[0])[:] = raw_bytes(root)
+    if verdicts := _by_distance(core, worker, moves):
+        return verdicts, True
+    return _by_outcome(core, worker, moves), False

@@ -1,0 +1,36 @@
+"""`kingsnake calibrate`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from engine.cli import Parser, UserError, command, write_atomically
+from eval.outcomes import FORMAT_VERSION, KNOTS
+from training.calibration import fit_outcomes, tally
+from training.dataset import Dataset
+from training.shards import find_shards
+
+_BUFFER_MEGABYTES = 64
+
+
+@command
+def main(arguments: Sequence[str]) -> int:
+    parser = Parser(
+        "calibrate",
+        "Fit the chances of a win, a draw and a loss to the scores of self-play games.",
+        "games --out network_outcomes.json",
+    )
+    parser.add_argument("folders", metavar="DIR", type=Path, nargs="+")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE")
+    flags = parser.parse_intermixed_args(arguments)
+    data = Dataset(find_shards(flags.folders), _BUFFER_MEGABYTES)
+    positions = tally(data.load(data.rounds("")[0], ""))
+    if not positions:
+        raise UserError("these games hold no undecided position")
+    model = fit_outcomes(positions)
+    content = {"version": FORMAT_VERSION, "positions": sum(positions.values()), **asdict(model)}
+    write_atomically(flags.out, f"{json.dumps(content)}\n".encode())
+    for men, even_chance in zip(KNOTS, model.even_chances, strict=True):
+        print(f"with {men} men, half of the games are won at {even_chance:.0f}")
+    return 0
