@@ -64,6 +64,7 @@ class MoveList(Record):
     """Moves in no particular order. The bits above a move are free for sorting."""
 
     count: int
+    only_counts: bool  # then `moves` is left incomplete
     moves: Annotated[Array[Int32], MAX_MOVES]
 
 

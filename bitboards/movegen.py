@@ -27,7 +27,7 @@ from bitboards.basics import (
     pack_move,
 )
 from bitboards.castling import can_castle
-from bitboards.intrinsics import lowest_square, squares
+from bitboards.intrinsics import count_bits, lowest_square, squares
 from bitboards.jit import inline, kernel
 from bitboards.layout import (
     ALL_SQUARES,
@@ -86,12 +86,18 @@ def _add(moves: MoveList, move: Move) -> None:
 
 @inline
 def _add_from(moves: MoveList, origin: Square, targets: Bitboard) -> None:
+    if moves.only_counts:
+        moves.count += count_bits(targets)
+        return
     for target in squares(targets):
         _add(moves, pack_move(origin, target, NORMAL))
 
 
 @inline
 def _add_steps(moves: MoveList, targets: Bitboard, step: int, kind: int) -> None:
+    if moves.only_counts:
+        moves.count += count_bits(targets)
+        return
     for target in squares(targets):
         _add(moves, pack_move(target - step, target, kind))
 

@@ -8,10 +8,11 @@ from bitboards.movegen import list_legal_moves
 
 @kernel
 def count_leaves(perft: Perft, ply: int, depth: int) -> int:
-    """The lines of `depth` moves from `perft.positions[ply]`. The last moves are not made."""
+    """The lines of `depth` moves from `perft.positions[ply]`. The last moves are only counted."""
     if depth == 0:
         return 1
     position, moves = perft.positions[ply], perft.moves[ply]
+    moves.only_counts = depth == 1
     count = list_legal_moves(moves, position)
     if depth == 1:
         return count
