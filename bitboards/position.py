@@ -6,6 +6,7 @@ from bitboards.attacks import (
     PAWN_ATTACKS,
     bishop_attacks,
     pawn_attacks,
+    piece_attacks,
     rook_attacks,
 )
 from bitboards.basics import bit, kind_of, opponent, origin_of, target_of, type_of
@@ -122,6 +123,16 @@ def is_noisy(position: Position, move: Move) -> bool:
     """Whether a move changes the material: a capture or a promotion. Other moves are quiet."""
     kind = kind_of(move)
     return (kind > CASTLING) | ((kind < CASTLING) & (position.board[target_of(move)] != NO_PIECE))
+
+
+@inline
+def checking_squares(position: Position, piece_type: PieceType) -> Bitboard:
+    """From where a man of the side to move would attack the enemy king."""
+    them = opponent(position.side)
+    king = king_square(position, them)
+    if piece_type == PAWN:
+        return PAWN_ATTACKS[them][king]
+    return 0 if piece_type == KING else piece_attacks(piece_type, king, occupancy(position))
 
 
 @inline

@@ -74,6 +74,7 @@ class Picker(Record):
     wants_quiets: bool
     wants_losing: bool
     exchange_threshold: int
+    checking_squares: Annotated[Array[Bitboard], 6]  # by piece type, once quiet moves are listed
     list: MoveList
 
 

@@ -4,13 +4,13 @@ Moves come in stages, and a stage is generated only if those before it brought n
 table's move, captures that do not lose material, the killer, quiet moves, losing captures.
 """
 
-from bitboards.basics import is_promotion, promoted_type
+from bitboards.basics import contains, is_promotion, promoted_type, target_of, type_of
 from bitboards.exchange import exchange_gains, material_gain
 from bitboards.jit import inline, kernel
-from bitboards.layout import MOVE_BITS, NO_MOVE, QUEEN, Move
+from bitboards.layout import MOVE_BITS, NO_MOVE, NO_TYPE, QUEEN, Move
 from bitboards.legality import is_legal
 from bitboards.movegen import add_noisy_moves, add_quiet_moves
-from bitboards.position import is_noisy
+from bitboards.position import checking_squares, is_noisy, moving_piece
 from search.history import noisy_history, quiet_history
 from search.layout import Node, Picker, Worker
 from search.table import stored_move
@@ -64,13 +64,24 @@ def _list_noisy(worker: Worker, node: Node) -> None:
         moves[index] = (gain + noisy_history(worker, node, move)) << MOVE_BITS | move
 
 
+@inline
+def is_listed_check(node: Node, move: Move) -> bool:
+    """Whether a move from the list of quiet ones attacks the king itself."""
+    mover = type_of(moving_piece(node.position, move))
+    return contains(node.picker.checking_squares[mover], target_of(move))
+
+
 @kernel
 def _list_quiets(worker: Worker, node: Node) -> None:
     picker, moves = node.picker, node.picker.list.moves
+    for piece_type in range(NO_TYPE):
+        picker.checking_squares[piece_type] = checking_squares(node.position, piece_type)
     add_quiet_moves(picker.list, node.position, node.threatened)
     for index in range(picker.cursor, picker.list.count):
         move = moves[index]
-        moves[index] = quiet_history(worker, node, move) << MOVE_BITS | move
+        is_check = is_listed_check(node, move)
+        promise = quiet_history(worker, node, move) + worker.tuning.check_bonus * is_check
+        moves[index] = promise << MOVE_BITS | move
 
 
 @inline

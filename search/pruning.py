@@ -7,7 +7,7 @@ from bitboards.position import has_pieces, is_noisy
 from eval.layout import Score
 from search.history import PASS, earlier_move, quiet_history
 from search.layout import NO_BOUND, Depth, Node, Worker
-from search.picker import GOOD_NOISY
+from search.picker import GOOD_NOISY, QUIETS, is_listed_check
 from search.reductions import usual_reduction
 from search.scores import is_decisive, is_loss
 from search.table import stored_bound, stored_depth, stored_score
@@ -93,13 +93,16 @@ def should_skip(
     """Whether to prune a move. Some rules also tell the picker to drop all later quiet moves.
 
     Nothing is pruned until one move has escaped mate, or a mate could be announced falsely.
+    Checks are judged as captures are: sacrifices that force a reply are how games are won.
     """
     tuning = worker.tuning
     if is_loss(best) or not has_pieces(node.position, node.position.side):
         return False
     if is_too_late(tuning, node, depth):
         node.picker.wants_quiets = False
-    if is_noisy(node.position, move):
+    if is_noisy(node.position, move) or (
+        node.picker.stage == QUIETS and is_listed_check(node, move)
+    ):
         allowance = tuning.noisy_exchange_margin * depth
         return node.picker.stage > GOOD_NOISY and loses_too_much(tuning, node, move, allowance)
 

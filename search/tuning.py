@@ -69,7 +69,7 @@ class Tuning(Record):
 
     history_pruning: Switch
     history_pruning_depth: Annotated[int, Range(4, 2, 8)]
-    history_pruning_margin: Annotated[int, Range(4000, 1000, 10000)]
+    history_pruning_margin: Annotated[int, Range(2000, 500, 10000)]
 
     exchange_pruning: Switch
     quiet_exchange_margin: Annotated[int, Range(24, 10, 60)]  # times the square of the depth
@@ -109,6 +109,7 @@ class Tuning(Record):
     history_bonus_limit: Annotated[int, Range(2000, 800, 4000)]
     capture_history: Switch
     continuation_history: Switch
+    check_bonus: Annotated[int, Range(6000, 0, 8000)]  # added to the history of a quiet check
     victim_weight: Annotated[int, Range(16, 4, 24)]  # against capture history, in ordering
 
     correction_history: Switch
