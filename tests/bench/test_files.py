@@ -1,0 +1,51 @@
+"""EPD and PGN files as people save them."""
+
+import chess
+import pytest
+
+from bench.openings import FileOpenings
+from bench.suite import Problem, read_problems
+
+EPD = (
+    "# a comment\n\n"
+    '6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "caf\xe9; au lait";\n'
+    "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Qa8;\n"
+    "not a position\n"
+    "6k1/5ppp/8/8/8/8/8/R3K3 w - - 3 40 am a1a2 Rb1; dm 1;\n"
+    "k7/8/1K6/8/8/8/8/7R b - - bm #-1;"
+)
+PGN = (
+    '; a comment\n[White "R\xe9ti"]\n\n1. Nf3 {a\n\nlong one} d5 *\n'
+    '[White "Nobody"]\n1. e5 *\n\n'
+    "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0 1-0\n"
+)
+saved_as = pytest.mark.parametrize(
+    ("encoding", "ending"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("latin-1", "\r"), ("utf-16", "\r\n")],
+)
+
+
+@saved_as
+def test_a_suite_is_read_and_each_bad_record_has_its_line(tmp_path, encoding, ending):
+    path = tmp_path / "suite.epd"
+    path.write_bytes(EPD.replace("\n", ending).encode(encoding))
+    first, illegal, nonsense, avoid, mated = read_problems(path)
+    assert (first.name, first.best) == ("caf\xe9; au lait", {chess.Move.from_uci("a1a8")})
+    assert (illegal.line, "Qa8" in illegal.cause, nonsense.line) == (4, True, 5)
+    assert (len(avoid.avoid), avoid.mate, avoid.board.halfmove_clock, mated.mate) == (2, 1, 3, -1)
+
+
+@saved_as
+def test_openings_are_read_and_each_bad_game_has_its_line(tmp_path, encoding, ending):
+    path = tmp_path / "openings.pgn"
+    path.write_bytes(PGN.replace("\n", ending).encode(encoding))
+    openings = FileOpenings(path, 1, False)
+    assert sorted(len(openings.for_pair(number).moves) for number in (1, 2)) == [2, 7]
+    assert [(bad.line, "e5" in bad.cause) for bad in openings.bad_records] == [(7, True)]
+
+
+def test_the_public_suites_are_read_whole(data):
+    for path in (data / "suites").glob("*.epd"):
+        problems = list(read_problems(path))
+        assert all(isinstance(problem, Problem) for problem in problems)
+        assert len(problems) == len(path.read_text("latin-1").strip().splitlines())

@@ -1,0 +1,136 @@
+"""Compiled code is made once, never stale, and survives whatever happens to its folder."""
+
+import os
+import shutil
+import sys
+import time
+
+import psutil
+import pytest
+
+from bitboards.backend.cpu import chosen_level, supported_levels
+from engine import cache
+from engine.benchmark import EXPECTED_NODES
+from search.core import KERNELS
+from tests.support import PATIENCE, ROOT, kingsnake
+from tests.uci_client import Client, errors
+
+PACKAGES = ("bench", "bitboards", "engine", "eval", "search")
+
+
+def start(folder, root=ROOT, **variables):
+    environment = {**os.environ, cache.CACHE_VARIABLE: str(folder), **variables}
+    return Client([sys.executable, str(root / "uci_main.py")], env=environment)
+
+
+def compiles(client):
+    """Whether the engine said that it was compiling. Either way it must then work."""
+    with client:
+        lines = client.ask("uci", "go perft 2")
+    assert lines[-1] == "Nodes searched: 400"
+    assert not errors(lines)
+    return any("compiling" in line for line in lines[lines.index("uciok") :])
+
+
+@pytest.fixture
+def warm_cache(_stored_core, tmp_path):
+    folder = tmp_path / "cache"
+    folder.mkdir(0o700)
+    shutil.copy(cache.user_cache() / cache.code_name(KERNELS, chosen_level()), folder)
+    return folder
+
+
+def test_an_edit_to_any_kernel_is_compiled_and_then_stored(warm_cache, tmp_path):
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, tmp_path / package)
+    shutil.copy(ROOT / "uci_main.py", tmp_path)
+    assert not compiles(start(warm_cache, tmp_path))
+    source = tmp_path / "eval" / "evaluate.py"
+    source.write_text(source.read_text().replace("return clamp(score,", "return clamp(777,"))
+    assert compiles(start(warm_cache, tmp_path))
+    with start(warm_cache, tmp_path) as client:
+        lines = client.ask("eval")
+    assert "+7.77" in lines[-1]
+    assert "compiling" not in lines[0]
+
+
+def test_damaged_code_is_never_loaded(tmp_path):
+    path = tmp_path / "some.kernels"
+    cache.write_code(path, b"machine code")
+    assert cache.read_code(path) == b"machine code"
+    for damaged in b"", path.read_bytes()[:-1], path.read_bytes().replace(b"code", b"coda"):
+        path.write_bytes(damaged)
+        assert cache.read_code(path) is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX permissions")
+def test_a_folder_that_others_can_write_to_is_not_trusted(tmp_path, monkeypatch):
+    monkeypatch.setenv(cache.CACHE_VARIABLE, str(tmp_path))
+    assert cache.user_cache() == tmp_path
+    tmp_path.chmod(0o777)
+    assert cache.user_cache() is None
+    tmp_path.chmod(0o700)
+    monkeypatch.setattr(os, "getuid", lambda: tmp_path.stat().st_uid + 1)
+    assert cache.user_cache() is None
+
+
+def test_instructions_that_the_cpu_lacks_are_refused(tmp_path):
+    client = start(tmp_path, KINGSNAKE_CPU="avx1024")
+    client.send("uci", "isready")
+    assert "this CPU runs only" in client.until("info string ERROR")[-1]
+    assert client.process.wait(PATIENCE) == 1
+    client.kill()
+
+
+@pytest.mark.full
+def test_a_truncated_cache_is_rebuilt(warm_cache):
+    (stored,) = warm_cache.iterdir()
+    stored.write_bytes(stored.read_bytes()[:5000])
+    assert [compiles(start(warm_cache)) for _ in range(2)] == [True, False]
+
+
+@pytest.mark.full
+def test_it_works_without_a_cache_that_it_can_write(tmp_path):
+    (tmp_path / "file").touch()
+    assert compiles(start(tmp_path / "file" / "cache"))
+
+
+@pytest.mark.full
+def test_quit_is_obeyed_while_compiling_and_a_killed_compiler_leaves_no_harm(tmp_path):
+    with start(tmp_path) as client:
+        client.send("uci", "isready")
+        client.until("info string compiling")
+        while not list(tmp_path.glob("*.lock")):
+            time.sleep(0.05)
+        (compiler,) = psutil.Process(client.process.pid).children()
+        compiler.suspend()
+    compiler.kill()
+    assert not list(tmp_path.glob("*.kernels"))
+    assert compiles(start(tmp_path))
+
+
+@pytest.mark.full
+def test_sixteen_first_starts_share_one_compilation(tmp_path):
+    clients = [start(tmp_path) for _ in range(16)]
+    for client in clients:
+        client.send("isready")
+    clients[0].until("readyok")
+    (stored,) = tmp_path.glob("*.kernels")
+    written = stored.stat().st_mtime_ns
+    assert all(client.until("readyok") for client in clients[1:])
+    assert not any(map(compiles, clients))
+    assert stored.stat().st_mtime_ns == written
+
+
+@pytest.mark.full
+def test_where_the_compiler_process_fails_the_engine_compiles_by_itself(tmp_path):
+    (tmp_path / "filelock.py").write_text("import os; os.abort()")  # only the child imports it
+    assert compiles(start(tmp_path / "cache", PYTHONPATH=str(tmp_path)))
+    assert not list(tmp_path.rglob("*.kernels"))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("level", [level.name for level in supported_levels()])
+def test_every_cpu_level_plays_identically(level):
+    done = kingsnake("bench", env={**os.environ, "KINGSNAKE_CPU": level})
+    assert done.stdout.splitlines()[-1].startswith(f"{EXPECTED_NODES} nodes")

@@ -1,0 +1,155 @@
+import random
+import threading
+import time
+
+import chess
+import pytest
+
+from engine import Control, Engine, Limit
+from tests.support import CROWDED, KIWIPETE, both_evaluations, random_game
+
+
+def can_force_mate(board, moves):
+    """Exhaustive, and by python-chess alone."""
+    for move in sorted(board.legal_moves, key=board.gives_check, reverse=True):
+        board.push(move)
+        is_forced = is_mated_within(board, moves - 1)
+        board.pop()
+        if is_forced:
+            return True
+    return False
+
+
+def is_mated_within(board, moves):
+    if not any(board.legal_moves) or moves == 0:
+        return board.is_checkmate()
+    for reply in list(board.legal_moves):
+        board.push(reply)
+        is_lost = can_force_mate(board, moves)
+        board.pop()
+        if not is_lost:
+            return False
+    return True
+
+
+def assert_line_is_sound(board, line):
+    board = board.copy()
+    for move in line.moves:
+        assert board.is_legal(move)
+        board.push(move)
+    if line.mate and line.bound == "exact":
+        assert len(line.moves) == (2 * line.mate - 1 if line.mate > 0 else -2 * line.mate)
+        assert board.is_checkmate()
+
+
+@pytest.mark.parametrize(
+    ("fen", "mate"),
+    [
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", 1),
+        ("k7/8/1K6/8/8/8/8/7R b - - 0 1", -1),
+        ("k7/8/2K5/8/8/8/8/7R w - - 0 1", 2),
+        ("r6k/6pp/8/6N1/2Q5/8/6PP/7K w - - 0 1", 4),
+    ],
+)
+def test_mate_distances_are_exact_also_from_a_warm_table(engine, fen, mate):
+    board = chess.Board(fen)
+    for _ in range(2):
+        line = engine.search(board, Limit(depth=16)).lines[0]
+        assert_line_is_sound(board, line)
+        assert line.mate == mate
+    if mate and mate > 1:
+        board.push(line.moves[0])
+        assert engine.search(board, Limit(depth=16)).lines[0].mate == 1 - mate
+
+
+def test_a_mate_by_zugzwang_is_found_once_null_moves_are_verified(engine):
+    board = chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1")
+    assert board.san(engine.search(board, Limit(mate=2)).move) == "Ra6"
+
+
+@pytest.mark.parametrize("count", [60, pytest.param(1200, marks=pytest.mark.full)])
+def test_no_announced_mate_is_false(count):
+    engines, mates = both_evaluations(), 0
+    for seed in range(count):
+        board, reports = random_game(seed, 200), []
+        for _ in range(random.Random(seed).randrange(1, 5)):
+            board.pop()
+        if board.is_game_over(claim_draw=True):
+            continue
+        result = engines[seed // 2 % 2].search(
+            board, Limit(nodes=60_000), on_progress=reports.append
+        )
+        for report in (*reports, result):
+            assert_line_is_sound(board, report.lines[0])
+        if (mate := result.lines[0].mate) and abs(mate) <= 2:
+            assert can_force_mate(board, mate) if mate > 0 else is_mated_within(board, -mate)
+        mates += mate is not None
+    assert mates > count / 10
+
+
+def test_a_lost_game_is_saved_by_repeating_its_history(engine):
+    board = chess.Board("6nk/8/8/8/8/8/1q6/6NK w - - 0 1")
+    for move in ["Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1", "Ng8"][:8]:
+        board.push_san(move)
+    line = engine.search(board, Limit(depth=8)).lines[0]
+    assert (line.score, board.san(line.moves[0])) == (0, "Nf3")
+    assert engine.search(chess.Board(board.fen()), Limit(depth=8)).lines[0].wdl[2] > 800
+
+
+@pytest.mark.parametrize("fen", CROWDED)
+@pytest.mark.parametrize(
+    "limit", [Limit(time=0.05), Limit(clock=0), Limit(nodes=0), Limit(nodes=5000)]
+)
+def test_the_deadline_holds_even_inside_depth_one(fen, limit):
+    for engine in both_evaluations():
+        result = engine.search(chess.Board(fen), limit)
+        assert result.move in chess.Board(fen).legal_moves
+        assert result.time < 5
+
+
+def test_a_node_limit_is_exact(engine):
+    assert engine.search(chess.Board(KIWIPETE), Limit(nodes=12_345)).nodes == 12_345
+
+
+@pytest.mark.parametrize("delay", [0, 0.1])
+def test_another_thread_can_stop_an_endless_search(engine, delay):
+    control = Control()
+    threading.Timer(delay, control.stop).start()
+    assert engine.search(chess.Board(), Limit(), control=control).move in chess.Board().legal_moves
+
+
+def test_the_clock_waits_for_a_ponder_hit(engine):
+    control, started = Control(ponder=True), time.perf_counter()
+    threading.Timer(0.3, control.ponder_hit).start()
+    engine.search(chess.Board(), Limit(clock=0.1), control=control)
+    assert time.perf_counter() - started >= 0.3
+
+
+def test_one_thread_is_deterministic(engine):
+    first = engine.search(chess.Board(KIWIPETE), Limit(depth=10))
+    engine.configure({"Threads": 3})
+    engine.search(chess.Board(), Limit(depth=6))
+    engine.configure({"Threads": 1})
+    engine.new_game()
+    second = engine.search(chess.Board(KIWIPETE), Limit(depth=10))
+    assert (first.lines, first.nodes) == (second.lines, second.nodes)
+
+
+def test_threads_that_fight_over_a_tiny_table_give_sound_lines():
+    engine = Engine({"Threads": 4, "Hash": 1})
+    for board in (random_game(seed, 40) for seed in range(12)):
+        assert_line_is_sound(board, engine.search(board, Limit(time=0.1)).lines[0])
+
+
+def test_several_lines_are_distinct_ordered_and_from_the_allowed_moves(engine):
+    board = chess.Board()
+    allowed = [board.parse_san(move) for move in ("e4", "d4", "a3", "h4")]
+    lines = engine.search(board, Limit(depth=7), lines=3, root_moves=allowed).lines
+    assert len({line.moves[0] for line in lines} & set(allowed)) == 3
+    assert [line.score for line in lines] == sorted((line.score for line in lines), reverse=True)
+
+
+def test_an_error_in_the_callback_reaches_the_caller_and_the_engine_survives(engine):
+    with pytest.raises(ZeroDivisionError):
+        engine.search(chess.Board(), Limit(), on_progress=lambda result: 1 / 0)
+    assert engine.search(chess.Board(), Limit(depth=2)).move

@@ -1,0 +1,102 @@
+"""What tests of several packages share."""
+
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import chess
+from hypothesis import strategies
+
+from bitboards.convert import outline_of
+from bitboards.layout import Position
+from engine import Engine
+from engine.loader import load_kernels
+from engine.positions import game_of
+from eval.weights import read_weights
+from search.core import KERNELS, Core
+from search.driver import Search
+from search.request import Request
+from search.team import Team
+from search.tuning import make_tuning
+
+ROOT = Path(__file__).parent.parent
+KINGSNAKE = [sys.executable, str(ROOT / "uci_main.py")]
+PATIENCE = 120
+
+KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+CROWDED = (
+    "QQQQQQBk/Q5RB/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1",  # over 256 moves
+    "qqqqkqqq/qqqqqqqq/nnnnnnnn/rrrrrrrr/RRRRRRRR/NNNNNNNN/QQQQQQQQ/QQQQKQQQ w - - 0 1",
+    "rnrnrnrn/PPPPPPPP/8/k7/7K/8/pppppppp/NRNRNRNR w - - 0 1",
+)
+
+
+def kingsnake(*arguments, **options):
+    """Run a subcommand to its end."""
+    command = [*KINGSNAKE, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=4 * PATIENCE, **options)
+
+
+def assert_refused(done, cause):
+    assert done.returncode != 0
+    assert cause in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr
+
+
+def random_game(seed, plies=120):
+    """Ordinary chess or double Chess960, by moves that favour the rare kinds."""
+    chance, board = random.Random(seed), chess.Board()
+    if seed % 2:
+        black, white = (chess.Board.from_chess960_pos(chance.randrange(960)) for _ in range(2))
+        rows = black.board_fen().split("/")[:4] + white.board_fen().split("/")[4:]
+        board = chess.Board("/".join(rows) + " w KQkq - 0 1", chess960=True)
+    while board.ply() < plies and (moves := list(board.legal_moves)):
+        rare = [m for m in moves if board.is_castling(m) or board.is_en_passant(m) or m.promotion]
+        pawns = [m for m in moves if board.piece_type_at(m.from_square) == chess.PAWN]
+        back = [m for m in moves if board.ply() > 1 and _undoes(m, board.move_stack[-2])]
+        board.push(chance.choice(chance.choice([rare, rare, pawns, back, moves, moves]) or moves))
+    return board
+
+
+def _undoes(move, earlier):
+    return (move.from_square, move.to_square) == (earlier.to_square, earlier.from_square)
+
+
+games = strategies.integers(0, 10**9).map(random_game)
+
+
+def replay(game):
+    """Each board of a game, with the move that follows it."""
+    board = game.root()
+    for move in game.move_stack:
+        yield board, move
+        board.push(move)
+
+
+def position_of(board):
+    from bitboards.making import set_up
+
+    position = Position()
+    set_up(position, outline_of(chess.Board(board) if isinstance(board, str) else board))
+    return position
+
+
+def team_at(board, network=None, **tuning):
+    """A team that is about to search `board`."""
+    team = Team(load_kernels(KERNELS, Core), make_tuning(tuning), read_weights(), 1)
+    team.use_evaluation(read_weights(), network)
+    team.set_game(*game_of(chess.Board(board) if isinstance(board, str) else board))
+    team.core.begin_search(team.leader)
+    team.leader.node_limit = 1 << 60
+    return team
+
+
+def raw_search(board, limit, network=None, root_moves=(), **tuning):
+    """The best line, scored in the evaluation's own units."""
+    request = Request(limit=limit, root_moves=root_moves, chess960=board.chess960)
+    return Search(team_at(board, network, **tuning), request).run().lines[0]
+
+
+def both_evaluations():
+    return [Engine({"Use NNUE": uses_network}) for uses_network in (False, True)]
