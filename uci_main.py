@@ -8,6 +8,8 @@ from typing import NoReturn
 
 # Each module has a `main(arguments)`, and is imported only when it is asked for.
 SUBCOMMANDS = {
+    "analyse": ("engine.commands.analyse", "show a position's best lines"),
+    "annotate": ("engine.commands.annotate", "find the errors in games; write PGN and a report"),
     "bench": ("bench.commands.count", "search fixed positions; print the node count and the speed"),
     "compare": ("bench.commands.compare", "measure speed and memory beside other engines"),
     "suite": ("bench.commands.suite", "run an EPD test suite"),

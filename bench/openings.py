@@ -59,8 +59,9 @@ def _boards(path: Path) -> Iterator[tuple[int, chess.Board] | BadRecord]:
             break
     looks_like_games = "".join(head[-1:]).lstrip().startswith(("[", "{", "1."))
     if path.suffix.lower() == ".pgn" or (looks_like_games and path.suffix.lower() != ".epd"):
-        for number, game in read_games(chain(head, lines)):
-            yield game if isinstance(game, BadRecord) else (number, game.end().board())
+        for read in read_games(chain(head, lines)):
+            game = read.game
+            yield game if isinstance(game, BadRecord) else (read.line, game.end().board())
     else:
         for record in read_epd(chain(head, lines)):
             yield record if isinstance(record, BadRecord) else (record.line, record.board)

@@ -5,7 +5,7 @@ one, but 128 KB where they take 840, which leaves the cache to the network.
 """
 
 from bitboards import geometry
-from bitboards.backend.cpu import chosen_level
+from bitboards.backend.cpu import target_level
 from bitboards.basics import forward
 from bitboards.geometry import ANTIDIAGONAL, DIAGONAL, FILE, INDEX_BITS, RANK
 from bitboards.intrinsics import extract_bits, rotate, shift_down
@@ -24,7 +24,7 @@ from bitboards.layout import (
 )
 from bitboards.records import Array, constant
 
-_USES_PEXT = chosen_level().uses_pext
+_USES_PEXT = target_level().uses_pext
 _SQUARES, _LINES = range(64), range(4)
 
 PAWN_ATTACKS: Array[Array[Bitboard]] = constant(

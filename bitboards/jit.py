@@ -18,7 +18,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from bitboards.backend.cpu import chosen_level
+from bitboards.backend.cpu import target_level
 from bitboards.backend.linker import link
 from bitboards.backend.native import MachineCode
 from bitboards.backend.record_types import numba_type
@@ -91,7 +91,7 @@ class Kernel:
 
     @cached_property
     def _native(self) -> Callable[..., Any]:
-        code = MachineCode.from_module(link_kernels({"entry": self}), chosen_level())
+        code = MachineCode.from_module(link_kernels({"entry": self}), target_level())
         return code.function("entry", self.function)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -102,7 +102,7 @@ def link_kernels(entry_points: dict[str, Kernel]) -> llvm.ModuleRef:
     """One optimised module that exports these kernels, under these names."""
     symbols = {name: entry.symbol for name, entry in entry_points.items()}
     with global_compiler_lock:
-        return link(symbols, lambda symbol: _KERNELS[symbol].module, chosen_level())
+        return link(symbols, lambda symbol: _KERNELS[symbol].module, target_level())
 
 
 def kernel(function: Function) -> Function:

@@ -11,9 +11,11 @@ from pathlib import Path
 
 from llvmlite.binding import ModuleRef
 
-from bitboards.backend.cpu import LEVEL_VARIABLE, CpuLevel, chosen_level
+from bitboards.backend.cpu import TARGET_VARIABLE, CpuLevel, supported_levels, target_level
 from bitboards.backend.native import MachineCode, target_machine
 from engine.cache import SOURCE_ROOT, code_name, read_code, write_code
+from engine.trial import works
+from search.core import KERNELS, Core
 
 _CHILD = "import sys; sys.path.insert(0, sys.argv[1]); import engine.compiler as c; c.main()"
 
@@ -26,7 +28,7 @@ def compile_in_child(kernels: str, level: CpuLevel, folder: Path) -> None:
     """Make sure that `folder` holds current code for the module `kernels`."""
     command = [sys.executable, "-P", "-c", _CHILD, str(SOURCE_ROOT), kernels, str(folder)]
     # Numba's own optimiser would only repeat, for each kernel, what the linker does once for all.
-    environment = {**os.environ, LEVEL_VARIABLE: level.name, "NUMBA_OPT": "0"}
+    environment = {**os.environ, TARGET_VARIABLE: level.name, "NUMBA_OPT": "0"}
     try:
         child = subprocess.run(
             command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
@@ -48,14 +50,16 @@ def link_module(kernels: str) -> ModuleRef:
 
 def _compile(kernels: str, level: CpuLevel) -> bytes:
     code: bytes = target_machine(level).emit_object(link_module(kernels))
-    MachineCode.from_object_file(code, level)  # if loading is going to crash, let it be here
+    loaded = MachineCode.from_object_file(code, level)  # if this is going to crash, let it be here
+    if kernels == KERNELS and level in supported_levels() and not works(loaded.bind(Core)):
+        sys.exit("the compiled code gives wrong results")
     return code
 
 
 def main() -> None:
     from filelock import FileLock
 
-    kernels, folder, level = sys.argv[2], Path(sys.argv[3]), chosen_level()
+    kernels, folder, level = sys.argv[2], Path(sys.argv[3]), target_level()
     with FileLock(folder / f"{kernels}-{level.name}.lock"):
         name = code_name(kernels, level)
         if read_code(folder / name) is None:

@@ -6,7 +6,6 @@ import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from bitboards.backend.cpu import CpuLevel, chosen_level
@@ -61,8 +60,5 @@ def load_kernels(
     level = chosen_level()
     with _loading:
         if (kernels, level) not in _loaded:
-            code = _machine_code(kernels, level, on_compile)
-            declared = {name: method for name, method in vars(interface).items() if name[0] != "_"}
-            functions = {name: code.function(name, method) for name, method in declared.items()}
-            _loaded[kernels, level] = SimpleNamespace(**functions)
+            _loaded[kernels, level] = _machine_code(kernels, level, on_compile).bind(interface)
     return _loaded[kernels, level]

@@ -13,27 +13,27 @@ _SECONDS_BETWEEN_LINES = 5.0
 
 
 @contextmanager
-def progress(unit: str, total: int) -> Iterator[Report]:
+def progress(unit: str, total: int | None) -> Iterator[Report]:
     """All of it goes to standard error, which leaves standard output to the results."""
     with (_bar if sys.stderr.isatty() else _lines)(unit, total) as report:
         yield report
 
 
 @contextmanager
-def _lines(unit: str, total: int) -> Iterator[Report]:
+def _lines(unit: str, total: int | None) -> Iterator[Report]:
     next_line = 0.0
 
     def report(done: int, status: str) -> None:
         nonlocal next_line
-        if done >= total or time.monotonic() >= next_line:
+        if (total is not None and done >= total) or time.monotonic() >= next_line:
             next_line = time.monotonic() + _SECONDS_BETWEEN_LINES
-            warn(f"{done}/{total} {unit}  {status}".rstrip())
+            warn(f"{done}/{total or '?'} {unit}  {status}".rstrip())
 
     yield report
 
 
 @contextmanager
-def _bar(unit: str, total: int) -> Iterator[Report]:
+def _bar(unit: str, total: int | None) -> Iterator[Report]:
     from rich import progress as bars
     from rich.console import Console
 

@@ -2,11 +2,14 @@
 
 import codecs
 import io
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine.cli import UserError
+
+STANDARD_INPUT = Path("-")
 
 _DOS_END_OF_FILE = "\x1a"
 
@@ -44,7 +47,7 @@ def _repaired(line: str) -> str:
 def read_lines(path: Path) -> Iterator[str]:
     """The lines of a file, without their endings."""
     try:
-        with path.open("rb") as file:
+        with os.fdopen(os.dup(0), "rb") if path == STANDARD_INPUT else path.open("rb") as file:
             encoding = _encoding(file.peek(2))
             errors = "surrogateescape" if encoding == "utf-8" else "replace"
             for line in io.TextIOWrapper(file, encoding, errors):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from llvmlite import binding as llvm
 
 LEVEL_VARIABLE = "KINGSNAKE_CPU"
+TARGET_VARIABLE = "_KINGSNAKE_TARGET"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ LEVELS = (  # slowest first
 )
 
 
+def buildable_levels() -> list[CpuLevel]:
+    """The levels of this kind of CPU, whether or not this one has their instructions."""
+    return [level for level in LEVELS if _IS_X86 or not level.needs]
+
+
 def supported_levels() -> list[CpuLevel]:
     """The levels whose instructions this CPU has, slowest first."""
     try:
@@ -42,6 +48,12 @@ def supported_levels() -> list[CpuLevel]:
     except RuntimeError:  # LLVM cannot read the features on every system
         features = set()
     return [level for level in LEVELS if level.needs <= features]
+
+
+def target_level() -> CpuLevel:
+    """The level that kernels are compiled for. Only the compiler's process sets the variable."""
+    name = os.environ.get(TARGET_VARIABLE)
+    return next(level for level in LEVELS if level.name == name) if name else chosen_level()
 
 
 def chosen_level() -> CpuLevel:

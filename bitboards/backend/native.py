@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any, Self, get_type_hints
 
 from llvmlite import binding as llvm
@@ -47,6 +48,11 @@ class MachineCode:
         code._engine.add_object_file(llvm.ObjectFileRef.from_data(content))
         code._engine.finalize_object()
         return code
+
+    def bind(self, interface: type) -> Any:
+        """An object with the methods that the protocol `interface` declares."""
+        declared = {name: method for name, method in vars(interface).items() if name[0] != "_"}
+        return SimpleNamespace(**{name: self.function(name, m) for name, m in declared.items()})
 
     def function(self, name: str, declaration: Callable[..., Any]) -> Callable[..., Any]:
         """The exported kernel `name`, with the signature of `declaration`. It runs without the GIL.

@@ -43,7 +43,7 @@ def parse_move(board: chess.Board, text: str) -> chess.Move:
     raise ValueError(f"illegal move {text!r} in {board.fen()}")
 
 
-def _parse_start(words: list[str], chess960: bool) -> chess.Board:
+def parse_start(words: list[str], chess960: bool) -> chess.Board:
     if words[:1] == ["startpos"]:
         return chess.Board(chess960=chess960)
     if words[:1] != ["fen"] or len(words) == 1:
@@ -76,7 +76,7 @@ class PositionReader:
         if len(moves) > LONGEST_GAME:
             raise ValueError(f"a game may have at most {LONGEST_GAME} plies")
         if start != self._start or moves[: len(self._moves)] != self._moves:
-            self._board = _parse_start(*start)
+            self._board = parse_start(*start)
             self._start, self._moves = start, []
         for text in moves[len(self._moves) :]:
             self._board.push(parse_move(self._board, text))

@@ -1,0 +1,61 @@
+"""The same tests again, on code that is compiled differently."""
+
+import os
+import subprocess
+import sys
+
+import chess
+import pytest
+
+from bitboards.backend.cpu import supported_levels
+from engine import Engine, Limit
+from tests.support import CROWDED, PATIENCE, ROOT
+
+EXTREMES = (
+    *CROWDED,
+    "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1",  # 218 moves
+    "8/8/k7/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 0 1",  # it reaches the greatest depth
+    "k7/pppppppp/8/8/8/8/PPPPPPPP/K7 w - - 99 9999",
+)
+
+
+def rerun(*selection, **variables):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *selection]
+    subprocess.run(
+        command, cwd=ROOT, env={**os.environ, **variables}, check=True, timeout=20 * PATIENCE
+    )
+
+
+@pytest.mark.usefixtures("_stored_core")
+@pytest.mark.parametrize("uses_network", [False, True])
+def test_the_most_extreme_positions_are_searched(uses_network):
+    engine = Engine({"Use NNUE": uses_network, "Hash": 1})
+    for board in map(chess.Board, EXTREMES):
+        for lines in 1, 256:
+            assert engine.search(board, Limit(nodes=300_000), lines=lines).move in board.legal_moves
+
+
+def test_an_index_out_of_bounds_is_caught_when_checks_are_on():
+    probe = (
+        "from bitboards.movegen import add_noisy_moves; from bitboards.layout import *\n"
+        "from tests.support import position_of, KIWIPETE\n"
+        "add_noisy_moves(MoveList(count=MAX_MOVES), position_of(KIWIPETE))"
+    )
+    environment = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", probe], cwd=ROOT, env=environment, capture_output=True
+    )
+    assert b"went out of bounds" in done.stderr
+
+
+@pytest.mark.full
+def test_no_index_is_out_of_bounds():
+    searches = (f"tests/search/test_{name}.py" for name in ("driver", "tablebases"))
+    others = "tests/training/test_selfplay.py", "tests/eval", __file__
+    rerun(*searches, *others, NUMBA_BOUNDSCHECK="1")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("level", [level.name for level in supported_levels()])
+def test_the_rules_and_the_network_hold_at_every_cpu_level(level):
+    rerun("tests/bitboards/test_perft.py", "tests/eval/test_network.py", KINGSNAKE_CPU=level)
