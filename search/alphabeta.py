@@ -9,7 +9,7 @@ from bitboards.position import threatened_squares
 from eval.layout import Score
 from search.assessment import assess, is_improving, learn_correction
 from search.extensions import is_multi_cut, may_be_singular, singular_bar, singular_extension
-from search.history import learn_from_cutoff, remember_failure
+from search.history import learn_from_failure, learn_from_success, remember_failure
 from search.layout import DRAW, EXACT, INFINITE, LOWER, NO_SCORE, UPPER, Depth, Node, Worker
 from search.picker import next_move, pick_all, pick_noisy
 from search.pruning import (
@@ -78,6 +78,8 @@ def search(
         bound = bound_of(best, alpha, beta)
         store(worker.table, node, depth, bound, best, node.best_move)
         learn_correction(worker, node, depth, bound, best)
+        if bound == UPPER:
+            learn_from_failure(worker, node, depth)
     return best
 
 
@@ -120,8 +122,9 @@ def search_moves(
             join_line(node.line, move, child_of(worker, node).line)
         if score >= beta:
             node.cutoffs += 1
-            learn_from_cutoff(worker, node, move, depth)
             break
+    if node.best_move != NO_MOVE:
+        learn_from_success(worker, node, node.best_move, depth)
     if node.move_count == 0 and node.excluded == NO_MOVE:
         return score_without_moves(node)
     return best

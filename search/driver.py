@@ -28,6 +28,7 @@ _GLANCE = 0.2  # seconds between looks at the root move in hand
 _MATE_CONFIRMATION_PLIES = 12  # how far past a mate's length a game looks for a shorter one
 _MATE_HUNT_PLIES = 24  # and how far past the wanted length a search for a mate gives up
 _HANDICAP_OVERRUN = 3
+_LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
 
 
 class Search:
@@ -70,7 +71,7 @@ class Search:
             self._watch_clock()
         finally:
             for worker in self._workers:
-                worker.node_limit = 0
+                worker.node_limit = min(worker.node_limit, _LEAST_NODES)
             for thread in threads:
                 thread.join()
         if self._errors:
@@ -84,7 +85,9 @@ class Search:
     def _handicap_nodes(self) -> int:
         """Room is left for the first iteration, or a weak level would play blind."""
         handicap = self._request.handicap
-        return _HANDICAP_OVERRUN * max(handicap.nodes, 1000) if handicap else UNLIMITED_NODES
+        return (
+            _HANDICAP_OVERRUN * max(handicap.nodes, _LEAST_NODES) if handicap else UNLIMITED_NODES
+        )
 
     def _watch_clock(self) -> None:
         control, clock_started = self._request.control, 0.0
@@ -146,7 +149,8 @@ class Search:
         self._would_have_moved = self._budget.is_spent(self._elapsed()) or (
             is_mate_certain and limit.clock is not None
         )
-        return self._would_have_moved and not self._request.control.is_pondering
+        is_free = leader.nodes >= _LEAST_NODES and not self._request.control.is_pondering
+        return self._would_have_moved and is_free
 
     def _best_informed(self) -> list[Line]:
         """The leader's lines, unless a helper has looked deeper and found something better."""

@@ -2,7 +2,7 @@
 
 from bitboards.basics import contains, origin_of, placement, route_of, target_of
 from bitboards.jit import inline, kernel
-from bitboards.layout import NO_PIECE, Move, Position
+from bitboards.layout import NO_MOVE, NO_PIECE, Move, Position
 from bitboards.position import is_noisy, moving_piece, victim_type
 from search.layout import REMEMBERED_FAILURES, ByPlacement, ByRoute, Depth, Node, Worker
 from search.tuning import Tuning
@@ -106,8 +106,8 @@ def remember_failure(node: Node, move: Move) -> None:
 
 
 @kernel
-def learn_from_cutoff(worker: Worker, node: Node, move: Move, depth: Depth) -> None:
-    """Reward the move that refuted this node, and penalise those that were tried before it.
+def learn_from_success(worker: Worker, node: Node, move: Move, depth: Depth) -> None:
+    """Reward a node's best move, and penalise those that were tried before it.
 
     A capture that succeeds says nothing against the quiet moves, so they are then left alone.
     """
@@ -118,3 +118,12 @@ def learn_from_cutoff(worker: Worker, node: Node, move: Move, depth: Depth) -> N
     for index in range(node.failure_count):
         if is_quiet or is_noisy(node.position, node.failures[index]):
             credit(worker, node, node.failures[index], -bonus)
+
+
+@inline
+def learn_from_failure(worker: Worker, node: Node, depth: Depth) -> None:
+    """No move here was good enough, which speaks for the quiet move that led here."""
+    parent = worker.stack[node.ply - 1]
+    if parent.move != NO_MOVE and not is_noisy(parent.position, parent.move):
+        bonus = history_bonus(worker.tuning, depth) * worker.tuning.failure_percent // 100
+        credit(worker, parent, parent.move, bonus)

@@ -96,6 +96,7 @@ class Node(Record):
     raw_evaluation: Int32
     evaluation: Int32  # after correction; `NO_SCORE` in check
     estimate: Int32  # the evaluation, or the table's score where that is better informed
+    move: Int16  # the one being searched; `NO_MOVE` for a pass
     best_move: Int16
     killer: Int16  # the quiet move that last refuted a sibling position
     excluded: Int16

@@ -65,10 +65,12 @@ def _list_noisy(worker: Worker, node: Node) -> None:
 
 
 @inline
-def is_listed_check(node: Node, move: Move) -> bool:
-    """Whether a move from the list of quiet ones attacks the king itself."""
+def gives_check(node: Node, move: Move) -> bool:
+    """Whether the quiet move that has just been listed or picked attacks the king itself."""
     mover = type_of(moving_piece(node.position, move))
-    return contains(node.picker.checking_squares[mover], target_of(move))
+    if node.picker.stage == QUIETS:
+        return contains(node.picker.checking_squares[mover], target_of(move))
+    return contains(checking_squares(node.position, mover), target_of(move))
 
 
 @kernel
@@ -79,7 +81,7 @@ def _list_quiets(worker: Worker, node: Node) -> None:
     add_quiet_moves(picker.list, node.position, node.threatened)
     for index in range(picker.cursor, picker.list.count):
         move = moves[index]
-        is_check = is_listed_check(node, move)
+        is_check = gives_check(node, move)
         promise = quiet_history(worker, node, move) + worker.tuning.check_bonus * is_check
         moves[index] = promise << MOVE_BITS | move
 

@@ -7,7 +7,7 @@ from bitboards.position import has_pieces, is_noisy
 from eval.layout import Score
 from search.history import PASS, earlier_move, quiet_history
 from search.layout import NO_BOUND, Depth, Node, Worker
-from search.picker import GOOD_NOISY, QUIETS, is_listed_check
+from search.picker import GOOD_NOISY, QUIETS, gives_check
 from search.reductions import usual_reduction
 from search.scores import is_decisive, is_loss
 from search.table import stored_bound, stored_depth, stored_score
@@ -100,9 +100,7 @@ def should_skip(
         return False
     if is_too_late(tuning, node, depth):
         node.picker.wants_quiets = False
-    if is_noisy(node.position, move) or (
-        node.picker.stage == QUIETS and is_listed_check(node, move)
-    ):
+    if is_noisy(node.position, move) or gives_check(node, move):
         allowance = tuning.noisy_exchange_margin * depth
         return node.picker.stage > GOOD_NOISY and loses_too_much(tuning, node, move, allowance)
 
@@ -111,7 +109,8 @@ def should_skip(
     reduction -= tuning.relief_for_history * history // 1024
     reduced_depth = max(depth - reduction // PLY, 0)
     if is_futile(tuning, node, reduced_depth, alpha):
-        node.picker.wants_quiets = False
+        node.picker.wants_quiets &= node.picker.stage != QUIETS  # checks may be yet to come
+        return True
     allowance = tuning.quiet_exchange_margin * reduced_depth * reduced_depth
     return (
         not node.picker.wants_quiets

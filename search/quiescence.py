@@ -19,7 +19,8 @@ from search.tuning import Tuning
 @inline
 def best_case(tuning: Tuning, node: Node, move: Move) -> Score:
     """The most that a capture is likely to achieve: its victim for nothing, and a margin."""
-    return node.evaluation + material_gain(node.position, move) + tuning.quiescence_futility_margin
+    gain = material_gain(node.position, move) * tuning.quiescence_gain_percent // 100
+    return node.evaluation + gain + tuning.quiescence_futility_margin
 
 
 @kernel

@@ -11,7 +11,7 @@ from bitboards.position import threatened_squares
 from eval.accumulators import start_from
 from eval.layout import Score
 from search.alphabeta import begin_moves, prepare, search_move
-from search.history import NO_RECENT_MOVES, learn_from_cutoff, remember_failure
+from search.history import NO_RECENT_MOVES, learn_from_success, remember_failure
 from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth, Variation, Worker
 from search.picker import next_move
 from search.scores import bound_of, is_decisive
@@ -99,7 +99,7 @@ def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
         join_line(variation.line, move, child_of(worker, root).line)
         _record(worker, variation, score, LOWER)  # a move that is still to come may be better
         if score >= variation.beta:
-            learn_from_cutoff(worker, root, move, depth)
+            learn_from_success(worker, root, move, depth)
             return best
 
 
@@ -128,6 +128,7 @@ def widen_window(worker: Worker, variation: Variation) -> None:
     variation.margin += variation.margin * worker.tuning.aspiration_growth_percent // 100
     opens_fully = variation.margin > _WIDEST_MARGIN or is_decisive(variation.score)
     if variation.bound == UPPER:
+        variation.beta = max((variation.alpha + variation.beta) // 2, variation.alpha + 2)
         variation.alpha = -INFINITE if opens_fully else variation.score - variation.margin
         variation.fail_highs = 0
     else:

@@ -8,8 +8,8 @@ from eval.accumulators import note_move
 from eval.evaluate import evaluate
 from eval.layout import Score
 from search.history import PASS, arrival, with_latest
-from search.layout import DRAW, MATE, MATING, NO_SCORE, Depth, Line, Node, Worker
-from search.scores import mate_in, mated_in, proves_side_of
+from search.layout import DRAW, MATE, MATING, NO_SCORE, TABLEBASE_WIN, Depth, Line, Node, Worker
+from search.scores import is_decisive, mate_in, mated_in, proves_side_of
 from search.table import (
     prefetch_entry,
     probe,
@@ -36,7 +36,7 @@ def child_of(worker: Worker, node: Node) -> Node:
 @inline
 def _connect(worker: Worker, node: Node, move: Move, placed: int) -> Node:
     child = child_of(worker, node)
-    child.ply = node.ply + 1
+    node.move, child.ply = move, node.ply + 1
     child.recent_moves = with_latest(node.recent_moves, placed)
     child.double_extensions = node.double_extensions
     worker.trail.keys[worker.trail.root + child.ply] = child.position.key
@@ -92,7 +92,8 @@ def table_bound(node: Node, depth: Depth, beta: Score) -> Score:
         stored_bound(node.entry), score, beta
     ):
         return NO_SCORE
-    is_too_slow = abs(score) >= MATING and clock + MATE - abs(score) - node.ply > FIFTY_MOVES
+    plies_needed = (MATE if abs(score) >= MATING else TABLEBASE_WIN) - abs(score) - node.ply
+    is_too_slow = is_decisive(score) and clock + plies_needed > FIFTY_MOVES
     return NO_SCORE if is_too_slow or clock >= _CLOCK_TRUSTED_BELOW else score
 
 

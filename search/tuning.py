@@ -76,6 +76,7 @@ class Tuning(Record):
     noisy_exchange_margin: Annotated[int, Range(100, 40, 200)]
 
     quiescence_pruning: Switch
+    quiescence_gain_percent: Annotated[int, Range(125, 100, 200)]  # men gain worth in endings
     quiescence_futility_margin: Annotated[int, Range(160, 50, 400)]
 
     late_move_reductions: Switch
@@ -107,6 +108,7 @@ class Tuning(Record):
     history_bonus: Annotated[int, Range(220, 60, 500)]  # a ply
     history_bonus_offset: Annotated[int, Range(100, 0, 400)]
     history_bonus_limit: Annotated[int, Range(2000, 800, 4000)]
+    failure_percent: Annotated[int, Range(40, 0, 100)]  # of the bonus, for the move that caused it
     capture_history: Switch
     continuation_history: Switch
     check_bonus: Annotated[int, Range(6000, 0, 8000)]  # added to the history of a quiet check

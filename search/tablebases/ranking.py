@@ -44,7 +44,7 @@ def _by_distance(core: Core, worker: Worker, moves: Sequence[Move]) -> dict[Move
         distance, after = core.distance_of_move(prober, 0, move), prober.positions[1]
         if distance == UNKNOWN:
             return {}
-        clock = root.halfmove_clock if after.halfmove_clock else 0
+        clock = root.halfmove_clock if after.halfmove_clock and distance != 1 else 0  # 1: mate
         distance = 0 if past.count(after.key) > 1 else distance
         verdicts[move] = _verdict(distance, clock, has_repeated, prober.obeys_fifty_moves)
     return verdicts

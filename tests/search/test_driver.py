@@ -107,6 +107,13 @@ def test_the_deadline_holds_even_inside_depth_one(fen, limit):
         assert result.time < 5
 
 
+@pytest.mark.parametrize("clock", [0, 0.05, 0.2])
+def test_even_the_shortest_clock_does_not_leave_a_queen_hanging(engine, clock):
+    board = chess.Board("rnbqkbnr/ppp2ppp/8/3pp3/4P1Q1/8/PPPP1PPP/RNB1KBNR w KQkq - 0 3")
+    result = engine.search(board, Limit(clock=clock))
+    assert (result.move.from_square, result.lines[0].depth >= 3) == (chess.G4, True)
+
+
 def test_a_node_limit_is_exact(engine):
     assert engine.search(chess.Board(KIWIPETE), Limit(nodes=12_345)).nodes == 12_345
 

@@ -11,7 +11,7 @@ from search.assessment import corrected, learn_correction
 from search.history import (
     HISTORY_LIMIT,
     credit,
-    learn_from_cutoff,
+    learn_from_success,
     noisy_history,
     quiet_history,
     remember_failure,
@@ -75,7 +75,7 @@ def test_a_cutoff_rewards_its_move_and_penalises_those_before_it():
     root = Root(TACTICS)
     for failure in ("Kf2", "Rxb5"):
         remember_failure(root.node, root.move(failure))
-    learn_from_cutoff(root.worker, root.node, root.move("Ra1"), 5)
+    learn_from_success(root.worker, root.node, root.move("Ra1"), 5)
     assert root.quiet_history("Ra1") > root.quiet_history("Rh2") == 0 > root.quiet_history("Kf2")
     assert noisy_history(root.worker, root.node, root.move("Rxb5")) < 0
     assert root.node.killer == root.move("Ra1")

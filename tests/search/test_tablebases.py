@@ -172,6 +172,11 @@ def test_a_won_ending_is_won_by_a_blind_search_with_the_clock_running_out(folder
             wins += 1
 
 
+def test_mate_in_one_is_played_however_late_it_is(folder):
+    board = chess.Board("6k1/8/6K1/8/8/8/P7/1R6 w - - 75 90")
+    assert board.san(Engine({"SyzygyPath": folder}).search(board, Limit(depth=4)).move) == "Rb8#"
+
+
 def test_a_win_that_comes_too_late_is_a_draw_unless_the_rule_is_off(folder):
     board = chess.Board("8/8/8/4k3/8/8/8/KBN5 w - - 80 100")
     engine = Engine({"SyzygyPath": folder})
