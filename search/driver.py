@@ -17,7 +17,7 @@ from bitboards.layout import KIND_SHIFT, NO_MOVE
 from bitboards.records import first
 from search.budget import plan_budget
 from search.deepening import Deepening
-from search.layout import DRAW, MATE, MATING, MAX_DEPTH, UNLIMITED_NODES, Variation
+from search.layout import DRAW, MATE, MATING, MAX_DEPTH, NO_BOUND, UNLIMITED_NODES, Variation
 from search.request import Request
 from search.results import Line, Result, final_line, line_of
 from search.tablebases.ranking import rank_moves
@@ -170,8 +170,11 @@ class Search:
 
     def _line(self, variation: Variation) -> Line:
         verdict, request = self._verdicts.get(variation.line.moves[0]), self._request
+        score = self._evaluation if variation.bound == NO_BOUND else variation.score
+        if request.handicap and DRAW < abs(score) < MATING:  # it errs in its moves, not in its word
+            score = self._core.evaluate_line(self._team.leader, variation.line)
         known = verdict.score if verdict else None
-        return line_of(variation, self._evaluation, known, request.scale, request.chess960)
+        return line_of(variation, score, known, request.scale, request.chess960)
 
     def _result(self, lines: list[Line]) -> Result:
         return Result(

@@ -9,6 +9,7 @@ from eval.features import find_features
 from search.root import (
     begin_search,
     begin_variation,
+    evaluate_line,
     likeliest_reply,
     open_window,
     play_at_root,
@@ -26,6 +27,7 @@ __all__ = [
     "count_leaves",
     "distance_of_move",
     "evaluate",
+    "evaluate_line",
     "find_features",
     "forget_snapshots",
     "likeliest_reply",

@@ -15,7 +15,6 @@ from search.layout import (
     LOWER,
     MATE,
     MATING,
-    NO_BOUND,
     TABLEBASE_WIN,
     UPPER,
     Variation,
@@ -84,10 +83,9 @@ def final_line(score: Score) -> Line:
 
 
 def line_of(
-    variation: Variation, evaluation: Score, verdict: Score | None, scale: Scale, chess960: bool
+    variation: Variation, score: Score, verdict: Score | None, scale: Scale, chess960: bool
 ) -> Line:
-    """`evaluation` stands in until a move is scored. Only a mate outranks a tablebase `verdict`."""
-    score = evaluation if variation.bound == NO_BOUND else variation.score
+    """Only a mate outranks a tablebase's `verdict`."""
     wdl, bound = scale.chances(score), _BOUNDS.get(variation.bound, "exact")
     if verdict is not None and abs(score) < MATING:
         score, wdl, bound = verdict, _certain(verdict), "exact"

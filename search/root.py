@@ -9,10 +9,11 @@ from bitboards.making import make_move, set_up
 from bitboards.movegen import list_legal_moves
 from bitboards.position import threatened_squares
 from eval.accumulators import start_from
+from eval.evaluate import evaluate
 from eval.layout import Score
 from search.alphabeta import begin_moves, prepare, search_move
 from search.history import NO_RECENT_MOVES, learn_from_success, remember_failure
-from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth, Variation, Worker
+from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth, Line, Variation, Worker
 from search.picker import next_move
 from search.scores import bound_of, is_decisive
 from search.table import probe, store
@@ -164,3 +165,12 @@ def likeliest_reply(worker: Worker, move: Move) -> Move:
     child.threatened = threatened_squares(child.position)
     begin_moves(child)
     return next_move(worker, child)
+
+
+@kernel
+def evaluate_line(worker: Worker, line: Line) -> Score:
+    """What the position at the end of a line is worth to the root's mover, without misjudgement."""
+    for ply in range(line.length):
+        descend(worker, worker.stack[ply], line.moves[ply])
+    score = evaluate(worker.evaluator, worker.stack[line.length].position, line.length)
+    return -score if line.length & 1 else score

@@ -7,11 +7,15 @@ import chess
 import chess.pgn
 
 from engine import __version__
-from engine.review.judging import Judgement, Review
+from engine.review.judging import Judgement, Mark, Review
 
 _MOVE_GLYPHS = frozenset(range(1, 7))
 _COMMAND = re.compile(r"\[%[^\]]*\]")
 _EVALUATION = re.compile(r"\[%eval\s[^\]]*\]")
+_OWN_REMARK = re.compile(
+    r"(?P<mark>Blunder|Mistake|Inaccuracy)\. \w+'s chances fall from \d+% to .*? was best\."
+    r"|\d+(\. |\.\.\.)\S+ (decided the game|let the win slip)\.|No single move decided the game\."
+)
 _HAS_COMMENT_LISTS = hasattr(chess.pgn.Game(), "comments")  # from python-chess 2 on
 
 
@@ -33,8 +37,16 @@ def remarks_on(node: chess.pgn.GameNode) -> str:
 
 
 def _add_remark(node: chess.pgn.GameNode, remark: str) -> None:
-    if remark not in remarks_on(node):
-        _set_comments(node, [*_comments(node), remark])
+    _set_comments(node, [*_comments(node), remark])
+
+
+def drop_earlier_review(game: chess.pgn.Game) -> None:
+    """Remove the remarks and glyphs that an earlier run added, as this one may disagree."""
+    for node in game, *game.mainline():
+        for own in _OWN_REMARK.finditer(" ".join(_comments(node))):
+            if own["mark"]:
+                node.nags.discard(Mark[own["mark"].upper()].nag)
+        _set_comments(node, [_OWN_REMARK.sub("", comment) for comment in _comments(node)])
 
 
 def _add_evaluation(node: chess.pgn.GameNode, judged: Judgement) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from engine.api import Control, Engine, Limit
 from engine.pgn_files import PgnRecord
 from engine.review.judging import Review, review_game
+from engine.review.notes import drop_earlier_review
 from engine.text_files import BadRecord
 
 _GAMES_PER_THREAD = 3  # so that one long game does not leave the other threads idle
@@ -36,6 +37,7 @@ def review_games(
             return Reviewed(number, record, record.game)
         if not hasattr(own, "engine"):
             own.engine = make_engine()
+        drop_earlier_review(record.game)
         try:
             outcome: Review | BadRecord = review_game(own.engine, record.game, limit, control)
         except ValueError as error:  # a null move has left a king in check

@@ -44,12 +44,19 @@ def parse_move(board: chess.Board, text: str) -> chess.Move:
 
 
 def parse_start(words: list[str], chess960: bool) -> chess.Board:
-    if words[:1] == ["startpos"]:
+    if words == ["startpos"]:
         return chess.Board(chess960=chess960)
     if words[:1] != ["fen"] or len(words) == 1:
-        raise ValueError("position needs: startpos, or fen and a FEN")
+        raise ValueError(
+            "position needs: startpos, or fen and a FEN; then, if any, moves and the moves"
+        )
     try:
-        board = chess.Board(" ".join(words[1:]), chess960=chess960)
+        board = chess.Board(" ".join([*words[1:3], *["-"] * len(words[3:4]), *words[4:]]))
+        rights = 0
+        for letter in set("".join(words[3:4])):  # one by one, as a right may be spelt twice
+            board.set_castling_fen(letter)
+            rights |= board.castling_rights
+        board.chess960, board.castling_rights = chess960, rights
     except ValueError as error:
         raise ValueError(f"bad FEN: {error}") from error
     board.promoted = 0  # the crazyhouse mark would make python-chess overlook a king

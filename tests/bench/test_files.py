@@ -41,7 +41,7 @@ def test_openings_are_read_and_each_bad_game_has_its_line(tmp_path, encoding, en
     path.write_bytes(PGN.replace("\n", ending).encode(encoding))
     openings = FileOpenings(path, 1, False)
     assert sorted(len(openings.for_pair(number).moves) for number in (1, 2)) == [2, 7]
-    assert [(bad.line, "e5" in bad.cause) for bad in openings.bad_records] == [(7, True)]
+    assert [(bad.line, "e5" in bad.cause) for bad in openings.bad_records] == [(8, True)]
 
 
 def test_the_public_suites_are_read_whole(data):

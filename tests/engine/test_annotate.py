@@ -58,6 +58,10 @@ def test_the_losing_move_is_marked_and_explained_and_all_notes_survive(tmp_path,
     assert (game.headers["White"][:4], game.headers["Custom"]) == ("R\xe9ti", "kept")
     assert not reply.nags
     assert annotate(tmp_path, text)[0] == text
+    stale = text.replace("was best", "or Ke7 was best").replace(
+        "3...Nf6?? decided", "1...e5? decided"
+    )
+    assert annotate(tmp_path, stale)[0] == text
 
 
 def test_a_bad_game_is_reported_and_copied_and_the_rest_are_annotated(tmp_path):

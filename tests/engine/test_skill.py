@@ -42,7 +42,9 @@ def test_a_beginner_varies_from_game_to_game_and_still_takes_a_mate():
     engine, openings = Engine({"Skill Level": 0}), set()
     for _ in range(20):
         engine.new_game()
-        openings.add(engine.search(chess.Board(), PATIENT).move)
+        result = engine.search(chess.Board(), PATIENT)
+        openings.add(result.move)
+        assert abs(result.lines[0].score) < 150
         assert engine.search(chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w"), PATIENT).lines[0].mate == 1
     assert len(openings) > 3
 

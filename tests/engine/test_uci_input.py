@@ -25,6 +25,7 @@ def test_sloppy_positions_are_understood(uci):
         (f"{CASTLES} KQkq -", f"{CASTLES} KQkq - 0 1"),
         (f"{CASTLES} KQkq - 7", f"{CASTLES} KQkq - 7 1"),
         (f"{CASTLES} HAha - 0 1 moves", f"{CASTLES} KQkq - 0 1"),
+        (f"{CASTLES} KQkqHAha - 0 1", f"{CASTLES} KQkq - 0 1"),
         (f"{CASTLES} KAkq - 0 1", f"{CASTLES} KQkq - 0 1"),
         ("4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"),
         ("4k3/8/8/3P4/8/8/8/4K3 w - e6 0 1", "4k3/8/8/3P4/8/8/8/4K3 w - - 0 1"),
@@ -45,6 +46,7 @@ def test_castling_is_read_either_way_and_printed_by_the_mode(uci, chess960, prin
 def test_a_refused_position_is_named_and_the_previous_one_is_not_searched(uci):
     for position, cause in (
         ("", "startpos"),
+        ("startpos e2e4", "moves"),
         ("fen nonsense", "bad FEN"),
         ("fen 8/8/8/8/8/8/8/K7 w - - 0 1", "black has 0 kings"),
         ("fen k6P/8/8/8/8/8/8/K7 w - - 0 1", "pawn"),
