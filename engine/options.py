@@ -49,7 +49,7 @@ class Option(NamedTuple):
 
 
 # The rating of some skill levels. `docs/strength.md` says how they were measured.
-RATINGS = {0: 800, 19: 2800}
+RATINGS = {0: 900, 3: 1040, 6: 1290, 9: 1590, 12: 1980, 15: 2230, 17: 2460, 19: 2600}
 
 OPTIONS = (
     Option("Hash", 16, 1, 1 << 20),

@@ -1,6 +1,8 @@
 import json
 import os
+import shlex
 import subprocess
+import sys
 import time
 
 import chess.pgn
@@ -137,3 +139,20 @@ def test_the_working_tree_plays_a_revision(tmp_path):
     ]
     assert (audit["working tree"]["crash"], audit["HEAD"]["crash"]) == (0, 2)
     assert_refused(kingsnake("versus", "nowhere", cwd=checkout, env=environment), "nowhere")
+
+
+def test_an_xboard_engine_plays_through_the_adapter(tmp_path):
+    script = tmp_path / "shuffler.py"
+    script.write_text(
+        "import sys, chess\n"
+        "for line in map(str.strip, sys.stdin):\n"
+        "    if line == 'new': board = chess.Board()\n"
+        "    elif line == 'go':\n"
+        "        board.push(next(iter(board.legal_moves)))\n"
+        "        print('move', board.peek(), flush=True)\n"
+        "    elif line[1:2].isdigit(): board.push_uci(line)\n"
+    )
+    adapter = shlex.join([sys.executable, "-m", "bench.xboard", str(script)])
+    results = match("kingsnake", adapter, "--games", 2, "--tc", 60, "--nodes", 3000)
+    assert results["total"]["wins"] == 2
+    assert not any(count for faults in results["audit"].values() for count in faults.values())
