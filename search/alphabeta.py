@@ -100,7 +100,7 @@ def search_moves(
     """Search the moves in turn, until one reaches `beta`. `extension` is for the table's move."""
     best = -INFINITE
     begin_moves(node)
-    while True:
+    while not is_stopped(worker):
         move = next_move(worker, node)
         if move == NO_MOVE:
             break
@@ -231,7 +231,7 @@ def search_probcut(worker: Worker, node: Node, depth: Depth, raised_beta: Score)
     """A capture that beats beta by a wide margin at low depth would beat it at full depth too."""
     reduced = depth - worker.tuning.probcut_reduction
     pick_noisy(node, raised_beta - node.evaluation)
-    while True:
+    while not is_stopped(worker):
         move = next_move(worker, node)
         if move == NO_MOVE:
             return NO_SCORE
@@ -240,8 +240,7 @@ def search_probcut(worker: Worker, node: Node, depth: Depth, raised_beta: Score)
         if score >= raised_beta:
             expects_cutoff = not node.expects_cutoff
             score = -search(worker, child, reduced, -raised_beta, 1 - raised_beta, expects_cutoff)
-        if is_stopped(worker):
-            return DRAW
-        if score >= raised_beta:
+        if score >= raised_beta and not is_stopped(worker):
             store(worker.table, node, reduced + 1, LOWER, score, move)
             return score
+    return DRAW

@@ -66,7 +66,7 @@ def _list_noisy(worker: Worker, node: Node) -> None:
 
 @inline
 def gives_check(node: Node, move: Move) -> bool:
-    """Whether the quiet move that has just been listed or picked attacks the king itself."""
+    """Whether the move that has just been listed or picked attacks the king itself."""
     mover = type_of(moving_piece(node.position, move))
     if node.picker.stage == QUIETS:
         return contains(node.picker.checking_squares[mover], target_of(move))

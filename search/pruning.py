@@ -32,7 +32,7 @@ def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> 
 def is_razorable(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
     """So far below the window that only a capture is likely to help."""
     is_shallow = tuning.razoring and depth <= tuning.razoring_depth
-    return is_shallow and node.estimate + tuning.razoring_margin * depth < beta
+    return is_shallow and node.estimate + tuning.razoring_margin * depth * depth < beta
 
 
 @inline
@@ -93,16 +93,19 @@ def should_skip(
     """Whether to prune a move. Some rules also tell the picker to drop all later quiet moves.
 
     Nothing is pruned until one move has escaped mate, or a mate could be announced falsely.
-    Checks are judged as captures are: sacrifices that force a reply are how games are won.
+    Checks get the most leeway: sacrifices that force a reply are how games are won.
     """
     tuning = worker.tuning
     if is_loss(best) or not has_pieces(node.position, node.position.side):
         return False
     if is_too_late(tuning, node, depth):
         node.picker.wants_quiets = False
-    if is_noisy(node.position, move) or gives_check(node, move):
+    is_doubtful = node.picker.stage > GOOD_NOISY
+    if is_doubtful and gives_check(node, move):
+        return loses_too_much(tuning, node, move, tuning.check_exchange_margin * depth)
+    if is_noisy(node.position, move):
         allowance = tuning.noisy_exchange_margin * depth
-        return node.picker.stage > GOOD_NOISY and loses_too_much(tuning, node, move, allowance)
+        return is_doubtful and loses_too_much(tuning, node, move, allowance)
 
     history = quiet_history(worker, node, move)
     reduction = usual_reduction(tuning, depth, node.move_count)

@@ -41,7 +41,7 @@ class Tuning(Record):
 
     razoring: Switch
     razoring_depth: Annotated[int, Range(4, 1, 7)]
-    razoring_margin: Annotated[int, Range(260, 100, 500)]
+    razoring_margin: Annotated[int, Range(260, 100, 500)]  # times the square of the depth
 
     null_move: Switch
     null_move_depth: Annotated[int, Range(3, 1, 5)]
@@ -74,6 +74,7 @@ class Tuning(Record):
     exchange_pruning: Switch
     quiet_exchange_margin: Annotated[int, Range(24, 10, 60)]  # times the square of the depth
     noisy_exchange_margin: Annotated[int, Range(100, 40, 200)]
+    check_exchange_margin: Annotated[int, Range(240, 40, 500)]
 
     quiescence_pruning: Switch
     quiescence_gain_percent: Annotated[int, Range(125, 100, 200)]  # men gain worth in endings

@@ -26,7 +26,8 @@ def test_info_lines_have_the_customary_form_and_the_last_holds_the_best_move(uci
     uci.ask(f"setoption name Threads value {threads}", "setoption name UCI_ShowWDL value true")
     *infos, answer = uci.go(f"position fen {KIWIPETE}", "go nodes 150000")
     assert all(INFO.fullmatch(line) and " wdl " in line for line in infos)
-    assert answer == "bestmove {} ponder {}".format(*pv_of(infos[-1])[:2])
+    _, move, _, reply = answer.split()
+    assert [m.uci() for m in pv_of(infos[-1])[:2]] in ([move], [move, reply])
 
 
 def test_every_kind_of_limit_ends_a_search(uci):

@@ -115,7 +115,8 @@ def test_even_the_shortest_clock_does_not_leave_a_queen_hanging(engine, clock):
 
 
 def test_a_node_limit_is_exact(engine):
-    assert engine.search(chess.Board(KIWIPETE), Limit(nodes=12_345)).nodes == 12_345
+    for nodes in range(1000, 30_000, 271):
+        assert engine.search(chess.Board(KIWIPETE), Limit(nodes=nodes)).nodes == nodes
 
 
 @pytest.mark.parametrize("delay", [0, 0.1])

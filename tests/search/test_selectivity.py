@@ -52,7 +52,7 @@ def test_quiescence_sees_the_recapture_that_a_fixed_depth_misses():
 @pytest.mark.parametrize(
     ("fen", "best", "stands_alone"),
     [
-        ("rnb1kbnr/ppp1pppp/8/3q4/8/2N5/PPPP1PPP/R1BQKBNR w KQkq - 0 3", "Nxd5", True),
+        ("rnb1kbnr/ppp1pppp/8/3q4/8/2N5/PPPPPPPP/R1BQKBNR w KQkq - 0 3", "Nxd5", True),
         ("rnb1kbnr/ppp1pppp/8/3q4/2P5/2N5/PP1P1PPP/R1BQKBNR w KQkq - 0 3", "Nxd5", False),
         (chess.STARTING_FEN, "a3", False),
     ],
