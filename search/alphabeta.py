@@ -217,12 +217,12 @@ def try_shortcuts(worker: Worker, node: Node, depth: Depth, beta: Score) -> Scor
 @inline
 def search_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
     """If even passing reaches `beta`, some real move will. Deep nodes check that, for zugzwang."""
-    reduced = depth - null_move_reduction(worker.tuning, node, depth, beta)
+    reduced = max(depth - null_move_reduction(worker.tuning, node, depth, beta), 1)
     child = descend_by_passing(worker, node)
     score = -search(worker, child, reduced, -beta, 1 - beta, not node.expects_cutoff)
     if score >= beta and depth >= worker.tuning.null_move_verification_depth:
         node.threatened = threatened_squares(node.position)
-        return search_moves(worker, node, max(reduced, 1), beta - 1, beta, 0)
+        return search_moves(worker, node, reduced, beta - 1, beta, 0)
     return min(score, beta) if is_decisive(score) else score  # a mate after a pass proves nothing
 
 

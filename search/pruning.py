@@ -24,6 +24,7 @@ def may_prune_node(node: Node, beta: Score) -> bool:
 def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
     """So far above beta, with so little depth left, that no reply is likely to bring it back."""
     margin = tuning.reverse_futility_margin * (depth - node.improving)
+    margin += tuning.reverse_futility_growth * depth * depth
     is_shallow = tuning.reverse_futility and depth <= tuning.reverse_futility_depth
     return is_shallow and node.estimate - margin >= beta
 
@@ -32,6 +33,7 @@ def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> 
 def is_razorable(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
     """So far below the window that only a capture is likely to help."""
     is_shallow = tuning.razoring and depth <= tuning.razoring_depth
+    is_shallow &= earlier_move(node, 1) != PASS  # the point of a pass is to find quiet threats too
     return is_shallow and node.estimate + tuning.razoring_margin * depth * depth < beta
 
 

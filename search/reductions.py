@@ -39,6 +39,7 @@ def late_move_reduction(worker: Worker, node: Node, child: Node, move: Move, dep
     reduction += tuning.reduction_when_worsening * (not node.improving)
     reduction += tuning.reduction_after_cutoffs * (child.cutoffs >= _MANY_CUTOFFS)
     reduction -= tuning.relief_for_check * (child.position.checkers != 0)
+    reduction -= tuning.relief_at_root * (node.ply == 0)
     if is_noisy(node.position, move):
         history = noisy_history(worker, node, move)
         reduction -= tuning.relief_for_noise

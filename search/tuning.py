@@ -38,6 +38,7 @@ class Tuning(Record):
     reverse_futility: Switch
     reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
     reverse_futility_margin: Annotated[int, Range(70, 30, 150)]
+    reverse_futility_growth: Annotated[int, Range(16, 0, 30)]  # times the square of the depth
 
     razoring: Switch
     razoring_depth: Annotated[int, Range(4, 1, 7)]
@@ -45,10 +46,10 @@ class Tuning(Record):
 
     null_move: Switch
     null_move_depth: Annotated[int, Range(3, 1, 5)]
-    null_move_reduction: Annotated[int, Range(4 * PLY, 2 * PLY, 6 * PLY)]
+    null_move_reduction: Annotated[int, Range(3 * PLY, 2 * PLY, 6 * PLY)]
     null_move_reduction_per_depth: Annotated[int, Range(320, 150, 500)]
     null_move_reduction_per_surplus: Annotated[int, Range(5, 2, 12)]
-    null_move_surplus_limit: Annotated[int, Range(600, 200, 1200)]
+    null_move_surplus_limit: Annotated[int, Range(400, 200, 1200)]
     null_move_verification_depth: Annotated[int, Range(14, 8, 24)]
 
     probcut: Switch
@@ -89,8 +90,9 @@ class Tuning(Record):
     reduction_under_noisy_table_move: Annotated[int, Range(700, 0, 2000)]
     reduction_after_cutoffs: Annotated[int, Range(700, 0, 2000)]
     relief_on_pv: Annotated[int, Range(500, 0, 2000)]
+    relief_at_root: Annotated[int, Range(2000, 0, 4000)]
     relief_for_noise: Annotated[int, Range(1200, 0, 2500)]
-    relief_for_check: Annotated[int, Range(900, 0, 2000)]
+    relief_for_check: Annotated[int, Range(1500, 0, 2000)]
     relief_for_killer: Annotated[int, Range(800, 0, 2000)]
     relief_for_history: Annotated[int, Range(110, 30, 300)]  # for every 1024 of history
     deeper_margin: Annotated[int, Range(60, 20, 150)]
