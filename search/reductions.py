@@ -38,7 +38,6 @@ def late_move_reduction(worker: Worker, node: Node, child: Node, move: Move, dep
     reduction += tuning.reduction_at_cut_node * node.expects_cutoff
     reduction += tuning.reduction_when_worsening * (not node.improving)
     reduction += tuning.reduction_after_cutoffs * (child.cutoffs >= _MANY_CUTOFFS)
-    reduction -= tuning.relief_for_check * (child.position.checkers != 0)
     reduction -= tuning.relief_at_root * (node.ply == 0)
     if is_noisy(node.position, move):
         history = noisy_history(worker, node, move)
@@ -49,6 +48,8 @@ def late_move_reduction(worker: Worker, node: Node, child: Node, move: Move, dep
         reduction += tuning.reduction_under_noisy_table_move * has_noisy_rival
         reduction -= tuning.relief_for_killer * (move == node.killer)
     reduction -= tuning.relief_for_history * history // 1024
+    if child.position.checkers:  # a mating attack is a run of checks, whose reductions add up
+        reduction = reduction * tuning.check_reduction_percent // 100
     return clamp(reduction // PLY, 0, depth - 2)
 
 

@@ -92,7 +92,7 @@ class Tuning(Record):
     relief_on_pv: Annotated[int, Range(500, 0, 2000)]
     relief_at_root: Annotated[int, Range(2000, 0, 4000)]
     relief_for_noise: Annotated[int, Range(1200, 0, 2500)]
-    relief_for_check: Annotated[int, Range(1500, 0, 2000)]
+    check_reduction_percent: Annotated[int, Range(40, 0, 100)]
     relief_for_killer: Annotated[int, Range(800, 0, 2000)]
     relief_for_history: Annotated[int, Range(110, 30, 300)]  # for every 1024 of history
     deeper_margin: Annotated[int, Range(60, 20, 150)]

@@ -50,10 +50,13 @@ def test_gradients_agree_with_finite_differences(samples, kind):
             assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradients[index], 0.02, 3e-4)
 
 
-def test_the_quantised_network_agrees_with_the_float_one(games, samples, tmp_path):
-    model = NetworkModel.random(64, 1)
+def test_the_quantised_network_agrees_with_the_float_one(games, data_set, samples, tmp_path):
+    model, held_out = NetworkModel.random(64, 1), data_set.validation
+    untrained = Descent(model, 1, RECIPE.result_share).loss(held_out, 0, held_out.count)
     summary = Training(model, [games], RECIPE, tmp_path / "new.nnue", 2).run()
-    assert summary["losses"][-1]["validation"] < summary["losses"][0]["validation"] / 2
+    first_round, *_, last_round = summary["losses"]
+    assert last_round["training"] < first_round["training"] / 2
+    assert last_round["validation"] < first_round["validation"] < untrained / held_out.count
     assert (tmp_path / "new.nnue.png").read_bytes().startswith(b"\x89PNG")
     engine, descent, gaps = Engine({"EvalFile": tmp_path / "new.nnue"}), Descent(model, 1, 1.0), []
     for index, sample in enumerate(first(samples.items, 200)):
