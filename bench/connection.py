@@ -54,6 +54,16 @@ class Answer:
     output: list[tuple[float, str]]
 
 
+def _go_command(limit: chess.engine.Limit) -> str:
+    times = {"wtime": limit.white_clock, "btime": limit.black_clock, "movetime": limit.time}
+    times |= {"winc": limit.white_inc, "binc": limit.black_inc}
+    numbers = {word: max(round(1000 * t), 1) for word, t in times.items() if t is not None}
+    counts = {"movestogo": limit.remaining_moves, "depth": limit.depth, "nodes": limit.nodes}
+    return " ".join(
+        ["go", *(f"{w} {n}" for w, n in {**numbers, **counts}.items() if n is not None)]
+    )
+
+
 class _Recorder(chess.engine.UciProtocol):
     """Keeps the output unparsed, and times a search from `go` to `bestmove`, as a GUI does."""
 
@@ -61,15 +71,23 @@ class _Recorder(chess.engine.UciProtocol):
         super().__init__()
         self.output: list[tuple[float, str]] = []
         self.started = time.perf_counter()
+        self.start_position = ""  # the latest `position` command, without its moves
         self.has_output = asyncio.Event()
 
     def send_line(self, line: str) -> None:
         if line.startswith(("go", "ponderhit")) and not line.startswith("go ponder"):
             self.output, self.started = [], time.perf_counter()
+        elif line.startswith("position"):
+            self.start_position = line.partition(" moves")[0]
         super().send_line(line)
 
     def line_received(self, line: str) -> None:
         self.output.append((time.perf_counter() - self.started, line))
+        if not line.startswith("info"):
+            self.has_output.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
         self.has_output.set()
 
     def process_exited(self) -> None:
@@ -77,7 +95,11 @@ class _Recorder(chess.engine.UciProtocol):
             self.loop.call_later(0.1, self.transport.close)
 
     async def line_starting(self, prefix: str) -> tuple[float, str]:
-        while not (found := [entry for entry in self.output if entry[1].startswith(prefix)]):
+        while not (
+            found := [entry for entry in self.output if entry[1].lstrip().startswith(prefix)]
+        ):
+            if self.returncode.done():
+                raise chess.engine.EngineTerminatedError(f"exit code {self.returncode.result()}")
             self.has_output.clear()
             await self.has_output.wait()
         return found[0]
@@ -136,21 +158,32 @@ class Connection:
         ponder: bool = False,
     ) -> Answer:
         """Search a position that has a legal move. A new `game` clears the engine's memory."""
+        is_continued = game is not None and game == self._uci.game
         try:
-            if not ponder and game != self._uci.game:  # clearing a large table is not thinking
-                timeout += _IDLE_SECONDS
-            result = self._wait(self._uci.play(board, limit, game=game, ponder=ponder), timeout)
-        except chess.engine.EngineError as error:
+            if is_continued and not ponder:
+                move = self._continue_game(board, limit, timeout)
+            else:
+                timeout += 0 if ponder else _IDLE_SECONDS  # clearing a large table is not thinking
+                search = self._uci.play(board, limit, game=game, ponder=ponder)
+                move = self._wait(search, timeout).move
+        except (chess.engine.EngineError, ValueError) as error:
             self.close()
             raise EngineFaultError(Fault.ILLEGAL_MOVE, str(error)) from error
         output = self._uci.output
-        end = next(
-            index for index, (_, line) in enumerate(output) if "bestmove" in line.split()[:1]
-        )
-        if not result.move:
+        end = next(n for n, (_, line) in enumerate(output) if line.lstrip().startswith("bestmove"))
+        if not move:
             self.close()
             raise EngineFaultError(Fault.ILLEGAL_MOVE, output[end][1])
-        return Answer(result.move, output[end][0], output[:end])
+        return Answer(move, output[end][0], output[:end])
+
+    def _continue_game(
+        self, board: chess.Board, limit: chess.engine.Limit, timeout: float
+    ) -> chess.Move | None:
+        """python-chess would review every option and rebuild the game, at a millisecond a move."""
+        moves = " ".join(map(chess.Move.uci, board.move_stack))
+        commands = [f"{self._uci.start_position} moves {moves}", _go_command(limit)]
+        _, *words = self.ask(commands, "bestmove", timeout)[1].split()
+        return board.parse_uci(words[0]) if words else None
 
     def ask(self, commands: list[str], reply_prefix: str, timeout: float) -> tuple[float, str]:
         """Send commands that python-chess does not know. Return the reply, and how long it took."""

@@ -11,8 +11,9 @@ import chess.pgn
 from bench.clock import Clocks, Pace
 from bench.connection import Answer, Connection, EngineFaultError, Fault, borrowed
 from bench.endings import DRAWN, Adjudication, Ending, ending_by_rule, loss_for
-from bench.info import Info, find_illegal_pv, infos_of, last_scored
+from bench.info import Info, infos_of, last_scored
 from bench.ledger import Entry, Slot, tag_value
+from bench.legality import find_illegal_pv
 from bench.openings import Opening
 from bench.players import Player
 from engine.cli import UserError, printable

@@ -1,16 +1,15 @@
-"""Reads an engine's `info` lines, and checks its principal variations against the rules."""
+"""Reads an engine's `info` lines."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import chess
-
 MATE_SCORE = 100_000
 
 _SCORE = re.compile(r"\bscore\s+(cp|mate)\s+([-+]?\d{1,18})")
-_PV = re.compile(r"\spv\s+(.*)")
-_LATER_FIELD = re.compile(r"(?:^|\s)(?:depth|seldepth|time|nodes|nps|score|hashfull|tbhits|bmc)\b")
+_LATER_FIELDS = frozenset(
+    {"depth", "seldepth", "time", "nodes", "nps", "score", "hashfull", "tbhits", "bmc"}
+)
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,9 @@ class Info:
 
     @property
     def pv(self) -> list[str]:
-        match = _PV.search(self.text)
-        return _LATER_FIELD.split(match[1], maxsplit=1)[0].split() if match else []
+        words = self.text.split()
+        words = words[words.index("pv") + 1 :] if "pv" in words else []
+        return words[: min(map(words.index, _LATER_FIELDS.intersection(words)), default=None)]
 
 
 def infos_of(output: Iterable[tuple[float, str]]) -> list[Info]:
@@ -53,23 +53,3 @@ def last_scored(infos: list[Info]) -> Info | None:
     """The engine's final word on its best line."""
     best_lines = (info for info in reversed(infos) if info.number("multipv") in (None, 1))
     return next((info for info in best_lines if info.score is not None), None)
-
-
-def find_illegal_pv(board: chess.Board, infos: Iterable[Info]) -> str | None:
-    """A line that cannot be played from `board`, if there is one.
-
-    In sorted order each line shares its start with the one before, which is not replayed.
-    """
-    board, played = board.copy(stack=False), list[str]()
-    for line in sorted(info.pv for info in infos):
-        while played != line[: len(played)]:
-            played.pop()
-            board.pop()
-        for text in line[len(played) :]:
-            played.append(text)
-            try:
-                if not board.push_uci(text):
-                    return " ".join(played)
-            except ValueError:
-                return " ".join(played)
-    return None

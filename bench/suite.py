@@ -10,7 +10,8 @@ import chess.engine
 
 from bench.connection import EngineFaultError, borrowed
 from bench.epd import EpdRecord, read_epd
-from bench.info import Info, find_illegal_pv, infos_of, last_scored
+from bench.info import Info, infos_of, last_scored
+from bench.legality import find_illegal_pv
 from bench.players import Player
 from engine.text_files import BadRecord, read_lines
 

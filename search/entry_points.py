@@ -1,6 +1,7 @@
 """The kernels that are stored for the engine. `search.core.Core` gives their signatures."""
 
-from bitboards.making import make_move
+from bitboards.lines import is_playable
+from bitboards.making import make_move, set_up
 from bitboards.movegen import list_legal_moves
 from bitboards.perft import count_leaves
 from eval.accumulators import forget_snapshots
@@ -30,6 +31,7 @@ __all__ = [
     "evaluate_line",
     "find_features",
     "forget_snapshots",
+    "is_playable",
     "likeliest_reply",
     "list_legal_moves",
     "make_move",
@@ -40,4 +42,5 @@ __all__ = [
     "play_at_root",
     "search_window",
     "set_root",
+    "set_up",
 ]

@@ -19,7 +19,7 @@ from engine.review.report import fault_element, game_element, page_start
 from engine.review.stream import Reviewed, review_games
 from engine.text_files import STANDARD_INPUT, BadRecord, read_lines
 
-_DEFAULT_NODES = 130_000
+_DEFAULT_NODES = 110_000
 
 
 def _parser() -> Parser:

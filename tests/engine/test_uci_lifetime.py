@@ -8,7 +8,8 @@ import chess
 import chess.engine
 import pytest
 
-from bench.info import Info, find_illegal_pv
+from bench.info import Info
+from bench.legality import find_illegal_pv
 from engine.benchmark import EXPECTED_NODES
 from tests.support import KINGSNAKE, PATIENCE, ROOT, kingsnake, random_game
 from tests.uci_client import Client, best_move, errors, field
