@@ -13,6 +13,7 @@ from search.limits import Limit
 from search.tuning import Tuning
 
 _LARGEST_SHARE = 0.75  # of the clock, for one move: the rest is a reserve
+_RESERVED_MOVES = 50  # whose overhead is set aside, where the increment does not cover it
 _OVERSHOOT = 1.35  # the iteration that passes the soft limit ends this much later, on average
 _FORCED_MOVE_TIME = 0.002  # enough for a score and a reply to ponder on
 _MEMORY = 3  # how many iterations back a score is compared
@@ -66,12 +67,12 @@ def plan_budget(
     """`overhead` is what each move loses between the engine and the clock."""
     budget = Budget(tuning)
     if limit.clock is not None:
-        usable = max(limit.clock - overhead, 0.0)
-        moves = tuning.planned_moves
+        moves, horizon = tuning.planned_moves, _RESERVED_MOVES
         if limit.moves_to_go is not None and limit.moves_to_go > 0:
-            moves = min(moves, limit.moves_to_go)
-        income = (max(limit.increment, 0.0) - overhead) * tuning.increment_percent / 100
-        planned = max(usable / moves + income, usable / moves / 4)
+            moves, horizon = min(moves, limit.moves_to_go), min(horizon, limit.moves_to_go - 1)
+        surplus = max(limit.increment, 0.0) - overhead
+        usable = max(limit.clock - overhead + horizon * min(surplus, 0.0), 0.0)
+        planned = usable / moves + max(surplus, 0.0) * tuning.increment_percent / 100
         if may_ponder:
             planned *= tuning.ponder_percent / 100
         budget.hard = min(planned * tuning.hard_limit_percent / 100, usable * _LARGEST_SHARE)

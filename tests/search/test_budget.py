@@ -44,3 +44,10 @@ def test_every_kind_of_control_is_mostly_used_by_move_forty(increment, period):
         limit = Limit(clock=clock, increment=increment, moves_to_go=period and period - move)
         clock += increment - 1.35 * plan_budget(TUNING, limit, 0.01, is_forced=False).soft
     assert 0 < clock < 20
+
+
+def test_sudden_death_lasts_through_a_long_game_in_which_every_move_has_a_cost():
+    clock = 3.0
+    for _ in range(200):
+        clock -= 0.003 + 1.35 * plan_budget(TUNING, Limit(clock=clock), 0.01, is_forced=False).soft
+    assert clock > 0
