@@ -2,6 +2,7 @@ import chess
 import chess.variant
 import pytest
 
+from bench.endings import ending_by_rule
 from engine import Engine, Limit
 from tests.support import KIWIPETE, both_evaluations
 
@@ -61,6 +62,6 @@ def test_chances_add_up_and_are_certain_at_mate_and_at_a_dead_draw(engine):
 )
 def test_it_mates_a_bare_king_without_tablebases(fen):
     board, players = chess.Board(fen), (Engine(), Engine())
-    while not board.is_game_over(claim_draw=True):
+    while not ending_by_rule(board):
         board.push(players[board.turn].search(board, Limit(nodes=150_000)).move)
     assert board.is_checkmate()
