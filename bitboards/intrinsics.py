@@ -83,11 +83,6 @@ def rotate(bitboard: int, places: int) -> int:
     """Rotate toward the high bits, or toward the low ones if `places` is negative."""
 
 
-@_on_words(lambda builder, bits: builder.bswap(bits))
-def flip_ranks(bitboard: int) -> int:
-    """The bitboard as the other player sees it."""
-
-
 @_on_words(lambda builder, bits, mask: call_llvm(builder, "llvm.x86.bmi.pext.64", WORD, bits, mask))
 def extract_bits(bitboard: int, mask: int) -> int:
     """PEXT: the bits that `mask` selects, packed together. Needs a CPU level that has it."""

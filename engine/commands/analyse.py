@@ -15,7 +15,7 @@ from engine.cli import Parser, UserError, command, count_from, number_from
 from engine.commands.engines import add_option_flag, engine_with
 from engine.notation import score_text
 from engine.positions import why_unplayable
-from engine.uci.formatting import evaluation_lines
+from engine.uci.formatting import evaluation_lines, evaluation_name
 from engine.uci.parsing import parse_start
 
 _DEFAULT_SECONDS = 5.0
@@ -69,10 +69,8 @@ def _worths(engine: Engine, board: chess.Board) -> dict[chess.Square, str]:
 
 
 def _explanation(engine: Engine, board: chess.Board) -> Iterator[str]:
-    source = "network" if engine.options["Use NNUE"] else "linear"
-    score = engine.evaluate(board) * (1 if board.turn == chess.WHITE else -1)
-    yield from evaluation_lines(engine.explain(board), score, source)
-    yield f"\nEach man's worth to the {source} evaluation, in pawns"
+    yield from evaluation_lines(engine, board)
+    yield f"\nEach man's worth to the {evaluation_name(engine)} evaluation, in pawns"
     yield from _diagram(_worths(engine, board), 8)
 
 

@@ -49,10 +49,7 @@ class Commands:
         self._channel.send(*formatting.board_lines(self._board()))
 
     def eval(self, arguments: str) -> None:
-        board = self._board()
-        score = self._engine.evaluate(board) * (1 if board.turn == chess.WHITE else -1)
-        source = "network" if self._engine.options["Use NNUE"] else "linear"
-        self._channel.send(*formatting.evaluation_lines(self._engine.explain(board), score, source))
+        self._channel.send(*formatting.evaluation_lines(self._engine, self._board()))
 
     def bench(self, arguments: str) -> None:
         run_benchmark(self._channel.send)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import chess
 
+from engine.api import Engine
 from eval.weights import Share
 from search.results import Line, Result
 
@@ -43,8 +44,14 @@ def board_lines(board: chess.Board) -> Iterator[str]:
     yield "Checkers: " + " ".join(map(chess.square_name, board.checkers()))
 
 
-def evaluation_lines(shares: list[Share], final: int, source: str) -> Iterator[str]:
+def evaluation_name(engine: Engine) -> str:
+    return "network" if engine.options["Use NNUE"] else "linear"
+
+
+def evaluation_lines(engine: Engine, board: chess.Board) -> Iterator[str]:
     """A table in pawns, for White."""
+    shares, source = engine.explain(board), evaluation_name(engine)
+    final = engine.evaluate(board) * (1 if board.turn == chess.WHITE else -1)
     total = Share(
         "Linear total",
         sum(share.middlegame for share in shares),
