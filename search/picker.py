@@ -13,11 +13,11 @@ from bitboards.movegen import add_noisy_moves, add_quiet_moves
 from bitboards.position import checking_squares, is_noisy, moving_piece
 from search.history import noisy_history, quiet_history
 from search.layout import Node, Picker, Worker
+from search.selection import index_of_best
 from search.table import stored_move
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, LOSING_NOISY = range(7)
 ANY_EXCHANGE = -10_000
-_INDEX_BITS = 10
 
 
 @inline
@@ -45,12 +45,11 @@ def pick_noisy(node: Node, exchange_threshold: int) -> None:
 def _take_best(picker: Picker) -> Move:
     """Most nodes need only a move or two, so selecting beats sorting."""
     moves, cursor = picker.list.moves, picker.cursor
-    best = moves[cursor] << _INDEX_BITS | cursor
-    for index in range(cursor + 1, picker.list.count):
-        best = max(best, moves[index] << _INDEX_BITS | index)
-    moves[best & ((1 << _INDEX_BITS) - 1)] = moves[cursor]
+    index = index_of_best(picker.list, cursor)
+    best = moves[index]
+    moves[index] = moves[cursor]
     picker.cursor = cursor + 1
-    return (best >> _INDEX_BITS) & ((1 << MOVE_BITS) - 1)
+    return best & ((1 << MOVE_BITS) - 1)
 
 
 @inline
