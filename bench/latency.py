@@ -23,6 +23,8 @@ from search.tuning import make_tuning
 
 Ask = Callable[[str, str], None]  # a command, and the start of its answer
 
+_BLOCKED = "4k3/r7/8/p1p1p1p1/P1P1P1P1/8/R7/4K3 w - - 0 1"
+
 
 @contextmanager
 def _engine() -> Iterator[Ask]:
@@ -50,6 +52,7 @@ def _time_starting() -> None:
             introduced.append(time.perf_counter() - started)
             ask("isready", "readyok")
             ready.append(time.perf_counter() - started)
+    print(f"first launch: uciok {1000 * introduced[0]:.0f} ms, readyok {1000 * ready[0]:.0f} ms")
     _show("launch to uciok", introduced)
     _show("launch to readyok", ready)
 
@@ -68,6 +71,18 @@ def _time_stopping(threads: int) -> None:
             ask("stop", "bestmove")
             delays.append(time.perf_counter() - started)
     _show(f"stop to bestmove, 2 GB and {threads} threads", delays)
+
+
+def _time_scrambling() -> None:
+    """What a move costs with an empty clock, while the moves that could be repeated pile up."""
+    board, chance, costs = chess.Board(_BLOCKED), random.Random(1), []
+    with _engine() as ask:
+        ask("isready", "readyok")
+        while not board.is_fifty_moves():
+            board.push(chance.choice([m for m in board.legal_moves if not board.is_zeroing(m)]))
+            position = f"position fen {_BLOCKED} moves {' '.join(map(str, board.move_stack))}"
+            costs.append(_seconds(ask, f"{position}\ngo wtime 1 btime 1", "bestmove"))
+    _show("a move with an empty clock", costs)
 
 
 def _endings(count: int) -> Iterator[chess.Board]:
@@ -110,6 +125,7 @@ def _time_probing(folder: str) -> None:
 
 if __name__ == "__main__":
     _time_starting()
+    _time_scrambling()
     for count in 1, 4:
         _time_stopping(count)
     for syzygy in sys.argv[1:]:

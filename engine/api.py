@@ -14,7 +14,7 @@ from bitboards.records import allocate, first, size_of
 from engine.book import book_move, why_unusable
 from engine.loader import load_kernels
 from engine.options import OPTIONS, Value, find_option
-from engine.positions import game_of
+from engine.positions import GameFollower
 from engine.resources import require_memory, require_threads
 from engine.skill import handicap_at, level_for
 from eval.layout import Features
@@ -55,7 +55,7 @@ class Engine:
         self._network = read_network(SHIPPED_NETWORK).to_record()
         self._outcomes = read_outcomes(LINEAR_OUTCOMES), read_outcomes(NETWORK_OUTCOMES)
         self._library: Library | None = None
-        self._game_seed = random.getrandbits(62)
+        self._follower, self._game_seed = GameFollower(), random.getrandbits(62)
         self._team = Team(self._core, make_tuning({}), self._weights, self._number("Hash"))
         self._team.use_evaluation(self._weights, self._network)
         self.configure(options or {})
@@ -101,13 +101,14 @@ class Engine:
         """Find the best `lines` moves (`MultiPV`), from among `root_moves` if any is legal.
 
         The board's move stack counts for repetitions. `on_progress` hears of each iteration, in
-        another thread; `on_root_move`, in a long search, of the depth, the move and its number.
+        another thread, unless the move is due within milliseconds; `on_root_move`, in a long
+        search, of the depth, the move and its number.
         A board without two kings, or otherwise unplayable, raises ValueError.
         """
         if lines is not None and lines < 1:
             raise ValueError(f"lines must be at least 1, not {lines}")
         with self._lock:
-            self._team.set_game(*game_of(board))
+            self._set_game(board)
             request = Request(
                 limit=limit,
                 control=control or Control(),
@@ -127,7 +128,7 @@ class Engine:
     def evaluate(self, board: chess.Board) -> int:
         """The static evaluation for the side to move, in the evaluation's own centipawns."""
         with self._lock:
-            self._team.set_game(*game_of(board))
+            self._set_game(board)
             worker = self._team.leader
             self._core.begin_search(worker)
             return self._core.evaluate(worker.evaluator, worker.stack[0].position, 0)
@@ -135,7 +136,7 @@ class Engine:
     def explain(self, board: chess.Board) -> list[Share]:
         """What each group of features adds to White's linear evaluation."""
         with self._lock:
-            self._team.set_game(*game_of(board))
+            self._set_game(board)
             features = Features()
             self._core.find_features(features, self._team.leader.stack[0].position)
             return shares(self._weights, features)
@@ -145,7 +146,7 @@ class Engine:
         if not 1 <= depth <= MAX_PLY:
             raise ValueError(f"the perft depth must be from 1 to {MAX_PLY}, not {depth}")
         with self._lock:
-            self._team.set_game(*game_of(board))
+            self._set_game(board)
             root, moves, perft = self._team.leader.stack[0].position, MoveList(), allocate(Perft)
             counts = {}
             for move in first(moves.moves, self._core.list_legal_moves(moves, root)):
@@ -154,6 +155,9 @@ class Engine:
                     perft, 1, depth - 1
                 )
             return counts
+
+    def _set_game(self, board: chess.Board) -> None:
+        self._team.set_game(*self._follower.game_of(board))
 
     def _number(self, name: str) -> int:
         return int(self._values[name] or 0)

@@ -5,6 +5,8 @@ import chess
 from bitboards.convert import encode_move, outline_of
 from bitboards.layout import FIFTY_MOVES, Move, Position
 
+Game = tuple[Position, list[Move]]  # the outline of an earlier position, and the moves since
+
 
 def why_unplayable(board: chess.Board) -> str | None:
     """The reason that the rules cannot be applied to a board, if any. Any material will do."""
@@ -21,11 +23,11 @@ def why_unplayable(board: chess.Board) -> str | None:
     return None
 
 
-def game_of(board: chess.Board) -> tuple[Position, list[Move]]:
-    """An earlier position and the moves since: all of the past that could still be repeated."""
+def _rewind(board: chess.Board, plies: int) -> tuple[chess.Board, list[Move]]:
+    """The board up to `plies` ago, and the moves since."""
     if reason := why_unplayable(board):
         raise ValueError(f"impossible position: {reason}")
-    past = board.copy(stack=min(board.halfmove_clock, FIFTY_MOVES))
+    past = board.copy(stack=min(plies, board.halfmove_clock))
     moves: list[Move] = []
     while past.move_stack:
         move = past.pop()
@@ -33,4 +35,32 @@ def game_of(board: chess.Board) -> tuple[Position, list[Move]]:
             past.push(move)
             break
         moves.append(encode_move(past, move))
-    return outline_of(past), moves[::-1]
+    return past, moves[::-1]
+
+
+def game_of(board: chess.Board) -> Game:
+    """All of the past that could still be repeated."""
+    past, moves = _rewind(board, FIFTY_MOVES)
+    return outline_of(past), moves
+
+
+class GameFollower:
+    """Converts only the new moves of a game that goes on: the old ones cost over a millisecond."""
+
+    def __init__(self) -> None:
+        self._board, self._stack = chess.Board.empty(), list[chess.Move]()
+        self._game: Game = Position(), []
+
+    def game_of(self, board: chess.Board) -> Game:
+        self._game = self._continued(board) or game_of(board)
+        self._board, self._stack = board.copy(stack=False), board.move_stack.copy()
+        return self._game
+
+    def _continued(self, board: chess.Board) -> Game | None:
+        (start, known), count = self._game, len(board.move_stack) - len(self._stack)
+        if board.move_stack[: len(self._stack)] != self._stack:
+            return None
+        if len(known) + count > 2 * FIFTY_MOVES:
+            return None
+        past, moves = _rewind(board, count)
+        return (start, known + moves) if len(moves) == count and past == self._board else None

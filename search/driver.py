@@ -28,6 +28,7 @@ _GLANCE = 0.2  # seconds between looks at the root move in hand
 _MATE_CONFIRMATION_PLIES = 12  # how far past a mate's length a game looks for a shorter one
 _MATE_HUNT_PLIES = 24  # and how far past the wanted length a search for a mate gives up
 _HANDICAP_OVERRUN = 3
+_SCRAMBLE = 0.003  # seconds; with no more than this for a move, reporting would use up much of it
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
 
 
@@ -187,5 +188,5 @@ class Search:
         )
 
     def _report(self, lines: list[Line]) -> None:
-        if self._request.on_progress:
+        if self._request.on_progress and self._budget.hard > _SCRAMBLE:
             self._request.on_progress(self._result(lines))

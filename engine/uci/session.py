@@ -4,6 +4,7 @@ Commands queue up for one thread, in order. The thread that reads them stays fre
 those that cannot wait for a search to end: `stop`, `ponderhit`, `isready` and `quit`.
 """
 
+import gc
 import queue
 import threading
 from collections.abc import Callable
@@ -88,6 +89,7 @@ class Session:
             self._channel.send_error(f"the engine cannot start: {error}")
             leave(1)
         commands, self._is_compiling = Commands(self._channel, engine), False
+        gc.freeze()  # or the collector would walk all imported modules, on the clock
         while task := self._tasks.get():
             try:
                 task(commands)
