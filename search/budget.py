@@ -14,6 +14,7 @@ from search.tuning import Tuning
 
 _LARGEST_SHARE = 0.75  # of the clock, for one move: the rest is a reserve
 _RESERVED_MOVES = 50  # whose overhead is set aside, where the increment does not cover it
+_SPARE_MOVES = 3  # and beyond the next control, in case the machine stalls on the last move
 _OVERSHOOT = 1.35  # the iteration that passes the soft limit ends this much later, on average
 _FORCED_MOVE_TIME = 0.002  # enough for a score and a reply to ponder on
 _MEMORY = 3  # how many iterations back a score is compared
@@ -69,7 +70,8 @@ def plan_budget(
     if limit.clock is not None:
         moves, horizon = tuning.planned_moves, _RESERVED_MOVES
         if limit.moves_to_go is not None and limit.moves_to_go > 0:
-            moves, horizon = min(moves, limit.moves_to_go), min(horizon, limit.moves_to_go - 1)
+            moves = min(moves, limit.moves_to_go)
+            horizon = min(horizon, limit.moves_to_go + _SPARE_MOVES)
         surplus = max(limit.increment, 0.0) - overhead
         usable = max(limit.clock - overhead + horizon * min(surplus, 0.0), 0.0)
         planned = usable / moves + max(surplus, 0.0) * tuning.increment_percent / 100

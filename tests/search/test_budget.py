@@ -51,3 +51,8 @@ def test_sudden_death_lasts_through_a_long_game_in_which_every_move_has_a_cost()
     for _ in range(200):
         clock -= 0.003 + 1.35 * plan_budget(TUNING, Limit(clock=clock), 0.01, is_forced=False).soft
     assert clock > 0
+
+
+def test_the_last_move_before_a_control_leaves_room_for_a_stall():
+    budget = plan_budget(TUNING, Limit(clock=0.08, moves_to_go=1), 0.01, is_forced=False)
+    assert 0 < budget.hard < 0.08 - 0.05
