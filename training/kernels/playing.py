@@ -13,9 +13,10 @@ from training.kernels.layout import DRAWN, LOSS, MAX_GAME_PLIES, WIN, Games, Sel
 from training.kernels.openings import open_game
 from training.kernels.packing import is_instructive, pack_start
 
-_HARD_NODES_PER_SOFT = 4
-_HOPELESS_OPENING = 1000
-_WON_SCORE, _WON_PLIES = 1500, 4
+_HARD_NODES_PER_SOFT = 2
+_HASTE = 4  # a position that will not be learned from gets this many times fewer nodes
+_HOPELESS_OPENING = 300
+_WON_SCORE, _WON_PLIES = 800, 4
 _LEVEL_SCORE, _LEVEL_PLIES, _LEVEL_FROM_PLY = 15, 12, 70
 _UNDECIDED = -1
 
@@ -34,7 +35,8 @@ def _choose(play: SelfPlay, worker: Worker, turn: Turn) -> None:
         if is_stopped(worker):
             return
         turn.move, turn.score = variation.line.moves[0], variation.score
-        if worker.nodes >= play.soft_nodes:
+        haste = 1 if is_instructive(worker.stack[0].position, turn) else _HASTE
+        if haste * worker.nodes >= play.soft_nodes:
             return
         worker.node_limit = _HARD_NODES_PER_SOFT * play.soft_nodes
 
