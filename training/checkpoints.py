@@ -16,6 +16,8 @@ from training.models import Parameters
 
 FORMAT_VERSION = 1
 
+_WHERE_UNSTATED = {"spread": 400, "hindsight": 0.0}  # a recipe may lack these
+
 
 @dataclass
 class Journal:
@@ -54,7 +56,7 @@ def restore_checkpoint(path: Path, recipe: dict[str, Any], descent: Descent) -> 
             if (version := int(archive["version"])) != FORMAT_VERSION:
                 raise UserError(f"{path} has format version {version}, not {FORMAT_VERSION}")
             journal = Journal(**json.loads(str(archive["journal"])))
-            for name, value in journal.recipe.items():
+            for name, value in (_WHERE_UNSTATED | journal.recipe).items():
                 if recipe.get(name) != value:
                     raise UserError(f"{path} is of training with {name} {value}: {advice}")
             for name, array in _arrays(descent).items():

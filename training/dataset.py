@@ -7,9 +7,11 @@ are shuffled. So every batch draws on the whole of the data, however large that 
 import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from bitboards.records import allocate, allocate_array, size_of
 from engine.cli import UserError, warn
+from eval.layout import CENTIPAWNS_PER_UNIT
 from training.kernels.core import load_core
 from training.kernels.layout import UNPLAYABLE, Dice, Sample, Samples
 from training.shards import ShardError, read_shard
@@ -17,16 +19,27 @@ from training.shards import ShardError, read_shard
 _VALIDATION_POSITIONS = 500_000
 
 
-def make_buffer(capacity: int) -> Samples:
+class Aim(NamedTuple):
+    """How scores become targets, as `training.kernels.targets` explains."""
+
+    spread: int = CENTIPAWNS_PER_UNIT
+    hindsight: float = 0.0
+
+
+_OWN_SCORE = Aim()
+
+
+def make_buffer(capacity: int, aim: Aim = _OWN_SCORE) -> Samples:
     samples = allocate(Samples)
     samples.items, samples.capacity = allocate_array(Sample, capacity), capacity
+    samples.spread, samples.hindsight = aim
     return samples
 
 
 class Dataset:
     """The sound shards among `paths`. A damaged one is named once, and left out."""
 
-    def __init__(self, paths: Sequence[Path], buffer_megabytes: int) -> None:
+    def __init__(self, paths: Sequence[Path], buffer_megabytes: int, aim: Aim = _OWN_SCORE) -> None:
         self._core = load_core()
         self._damaged: set[Path] = set()
         self.sizes: dict[Path, int] = {}
@@ -39,8 +52,8 @@ class Dataset:
             raise UserError("there are no games to learn from; `kingsnake selfplay` makes them")
         self.positions = sum(self.sizes.values())
         allowed = max((buffer_megabytes << 20) // size_of(Sample), *self.sizes.values())
-        self._buffer = make_buffer(min(allowed, self.positions))
-        self.validation = make_buffer(_VALIDATION_POSITIONS)
+        self._buffer = make_buffer(min(allowed, self.positions), aim)
+        self.validation = make_buffer(_VALIDATION_POSITIONS, aim)
         everywhere = random.Random(0).sample(list(self.sizes), len(self.sizes))
         self._fill(self.validation, everywhere, held_out=True)
 

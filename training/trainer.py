@@ -11,7 +11,7 @@ from typing import Any
 from engine.cli import UserError, warn, write_atomically
 from engine.progress import Report, progress
 from training.checkpoints import Journal, restore_checkpoint, save_checkpoint
-from training.dataset import Dataset
+from training.dataset import Aim, Dataset
 from training.descent import Descent
 from training.models import Model
 from training.plots import plot_losses
@@ -29,6 +29,8 @@ class Recipe:
     rate: float = 0.002
     batch: int = 4096
     result_share: float = 0.05  # more needs more games, or their results are learned by heart
+    spread: int = 400
+    hindsight: float = 0.0
     seed: int = 1
     buffer_megabytes: int = 1024
 
@@ -55,7 +57,7 @@ class Training:
             self._journal = restore_checkpoint(self._checkpoint, described, self._descent)
             shards = self._same_shards(shards)
             warn(f"resuming from {self._checkpoint}, in epoch {self._journal.epoch + 1}")
-        self._data = Dataset(shards, recipe.buffer_megabytes)
+        self._data = Dataset(shards, recipe.buffer_megabytes, Aim(recipe.spread, recipe.hindsight))
         self._total = recipe.epochs * self._data.positions
         self._seconds, self._positions_timed = 0.0, 0
 

@@ -1,12 +1,14 @@
 import json
 import math
 import random
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 
 from bitboards.records import first, raw_bytes
 from engine import Engine
+from engine.cli import UserError
 from eval.network_file import SHIPPED_NETWORK, read_network
 from eval.outcomes import OutcomeModel, read_outcomes
 from eval.weights import read_weights
@@ -14,7 +16,8 @@ from tests.support import assert_refused, kingsnake
 from tests.training.boards import board_of
 from training import trainer
 from training.calibration import fit_outcomes
-from training.dataset import Dataset
+from training.checkpoints import Journal, restore_checkpoint, save_checkpoint
+from training.dataset import Aim, Dataset
 from training.descent import Descent
 from training.models import LinearModel, NetworkModel
 from training.shards import find_shards
@@ -25,7 +28,7 @@ RECIPE = Recipe(epochs=3, batch=256, buffer_megabytes=0)
 
 @pytest.fixture(scope="module")
 def data_set(games):
-    return Dataset(find_shards([games]), 8)
+    return Dataset(find_shards([games]), 8, Aim(RECIPE.spread, RECIPE.hindsight))
 
 
 @pytest.fixture
@@ -62,7 +65,7 @@ def test_the_quantised_network_agrees_with_the_float_one(games, data_set, sample
     for index, sample in enumerate(first(samples.items, 200)):
         sample.result = 0  # which makes the loss the square of the expected result
         expected = descent.loss(samples, index, index + 1) ** 0.5
-        exact = 400 * math.log(expected / (1 - expected))
+        exact = RECIPE.spread * math.log(expected / (1 - expected))
         gaps.append(abs(engine.evaluate(board_of(sample.men, sample.side)) - exact))
     assert (np.mean(gaps) < 15, max(gaps) < 70) == (True, True)
 
@@ -93,6 +96,14 @@ def test_interrupted_training_resumes_to_the_same_network(games, tmp_path, monke
         train("resumed")
     assert_refused(kingsnake("train", games, "--out", tmp_path / "resumed"), "delete it")
     assert train("resumed") == whole  # starting afresh would be interrupted again
+
+
+def test_a_checkpoint_that_states_no_aim_resumes_with_the_default_one_only(tmp_path):
+    path, descent = tmp_path / "checkpoint", Descent(NetworkModel(64), 1, 0)
+    save_checkpoint(path, Journal({"epochs": 8}, [], epoch=3), descent)
+    assert restore_checkpoint(path, asdict(Recipe()), descent).epoch == 3
+    with pytest.raises(UserError, match="spread 400"):
+        restore_checkpoint(path, asdict(Recipe(spread=200)), descent)
 
 
 def test_the_commands_fit_from_a_network_the_linear_weights_and_the_chances(games, tmp_path):

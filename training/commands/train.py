@@ -41,6 +41,10 @@ def add_recipe_flags(parser: Parser) -> None:
         metavar="X",
         help=share,
     )
+    odds = f"the score that is expected to earn 73%% of the points {shown}"
+    add("--spread", type=count_from(50, 2000), default=usual.spread, metavar="CP", help=odds)
+    sequel = f"how much of a position's score gives way to the next one's {shown}"
+    add("--hindsight", type=number_from(0, 1), default=usual.hindsight, metavar="X", help=sequel)
     memory = f"for shuffling positions {shown}"
     add("--buffer", type=count_from(1), default=usual.buffer_megabytes, metavar="MB", help=memory)
 
@@ -51,6 +55,8 @@ def recipe_of(flags: argparse.Namespace) -> Recipe:
         rate=flags.rate,
         batch=flags.batch,
         result_share=flags.result_share,
+        spread=flags.spread,
+        hindsight=flags.hindsight,
         seed=flags.seed,
         buffer_megabytes=flags.buffer,
     )

@@ -1,7 +1,7 @@
 """The loss of each model on a run of samples, and its gradient.
 
-A model's output is in units of `CENTIPAWNS_PER_UNIT`, and its sigmoid is the expected result. The
-loss is the square of that expectation's distance from the target.
+A model's output is in units of `CENTIPAWNS_PER_UNIT`, and stands for an expected result as a score
+does. The loss is the square of that expectation's distance from the target.
 """
 
 from bitboards.basics import placement
@@ -14,27 +14,9 @@ from eval.inputs import input_index, output_bucket, view_from
 from eval.layout import CENTIPAWNS_PER_UNIT, LANES
 from eval.terms import FEATURE_COUNT, FULL_PHASE
 from training.kernels.floats import clip, load, spread, store, total, where_less
-from training.kernels.layout import WIN, Learner, Sample, Samples
+from training.kernels.layout import Learner, Sample, Samples
 from training.kernels.packing import men_before, piece_on, unpack_men
-
-_HALVINGS = 6
-_SATURATED = 16.0
-
-
-@inline
-def sigmoid(x: float) -> float:
-    """Stored code has no C library, so e^x is a short series for e^(x/64), squared six times."""
-    small = max(-_SATURATED, min(-x, _SATURATED)) / (1 << _HALVINGS)
-    power = 1 + small * (1 + small * (1 / 2 + small * (1 / 6 + small / 24)))
-    for _ in range(_HALVINGS):
-        power *= power
-    return 1 / (1 + power)
-
-
-@inline
-def _target(learner: Learner, sample: Sample) -> float:
-    searched = sigmoid(sample.score / CENTIPAWNS_PER_UNIT)
-    return searched + learner.result_share * (sample.result / WIN - searched)
+from training.kernels.targets import sigmoid, target
 
 
 @inline
@@ -83,19 +65,25 @@ def _backward(learner: Learner, men: int, bucket: int, slope: float) -> None:
                 store(by_weight, row, load(by_weight, row) + change)
 
 
+@inline
+def _slope(steepness: float, expected: float, error: float) -> float:
+    """How fast the loss grows with the model's output."""
+    return 2 * error * steepness * expected * (1 - expected)
+
+
 @kernel
 def network_loss(learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
     """The summed loss of a run of samples. If it `learns`, their gradients are added up too."""
-    loss = 0.0
+    loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
     for index in range(start, end):
         sample = samples.items[index]
         men, bucket = count_bits(sample.men.occupied), output_bucket(sample.men.occupied)
         _find_rows(learner, sample)
-        expected = sigmoid(_forward(learner, men, bucket))
-        error = expected - _target(learner, sample)
+        expected = sigmoid(steepness * _forward(learner, men, bucket))
+        error = expected - target(learner, sample)
         loss += error * error
         if learns:
-            _backward(learner, men, bucket, 2 * error * expected * (1 - expected))
+            _backward(learner, men, bucket, _slope(steepness, expected, error))
     return loss
 
 
@@ -107,7 +95,7 @@ def linear_loss(learner: Learner, samples: Samples, start: int, end: int, learns
         learner.values.weights,
         learner.gradients.weights,
     )
-    loss = 0.0
+    loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
     for index in range(start, end):
         sample = samples.items[index]
         unpack_men(learner.outline, sample.men, sample.side)
@@ -121,11 +109,11 @@ def linear_loss(learner: Learner, samples: Samples, start: int, end: int, learns
             output += features.amounts[entry] * (
                 early * weights[at] + late * weights[FEATURE_COUNT + at]
             )
-        expected = sigmoid(output)
-        error = expected - _target(learner, sample)
+        expected = sigmoid(steepness * output)
+        error = expected - target(learner, sample)
         loss += error * error
         for entry in range(features.count if learns else 0):
-            change = 2 * error * expected * (1 - expected) * features.amounts[entry]
+            change = _slope(steepness, expected, error) * features.amounts[entry]
             gradients[features.indices[entry]] += early * change
             gradients[FEATURE_COUNT + features.indices[entry]] += late * change
     return loss

@@ -10,6 +10,7 @@ from search.layout import Variation
 MAX_MEN = 32
 MAX_GAME_PLIES = 600
 LOSS, DRAWN, WIN = range(3)  # in half points
+CERTAIN = (1 << 15) - 1  # the outlook of a sure win
 HELD_OUT_ONE_IN = 50
 UNPLAYABLE = -1
 MOMENTUM_DECAY, VARIANCE_DECAY = 0.9, 0.999
@@ -68,10 +69,11 @@ class SelfPlay(Record):
 
 
 class Sample(Record):
-    """A position to learn from. The score and the result are for the side to move."""
+    """A position to learn from. Its score, outlook and result are for the side to move."""
 
     men: PackedMen
     score: Int16
+    outlook: Int16
     result: Int8
     side: Int8
     kings: Annotated[Array[Int8], 2]
@@ -82,8 +84,11 @@ class Samples(Record):
 
     count: int
     capacity: int
+    spread: float  # these two are explained in `targets`
+    hindsight: float
     items: Array[Sample]
     positions: Annotated[Array[Position], 2]
+    outlooks: Annotated[Array[Int16], 1 << 15]  # by ply, for any length that a `Game` can state
 
 
 class Layers(Record):
@@ -100,7 +105,7 @@ class Learner(Record):
 
     width: int
     king_buckets: KingBuckets
-    result_share: float  # of the target; the rest is the search's score
+    result_share: float  # of the target; the rest is the outlook
     values: Layers
     gradients: Layers
     rows: Annotated[Array[Array[Int32]], 2, MAX_MEN]  # the active inputs' weights, the mover first

@@ -2,7 +2,7 @@
 
 from bitboards.intrinsics import copy_into, scale_below
 from bitboards.jit import inline, kernel
-from bitboards.layout import WHITE, Position
+from bitboards.layout import WHITE, Colour, Position
 from bitboards.legality import is_legal
 from bitboards.making import make_move
 from bitboards.position import king_square
@@ -19,15 +19,21 @@ from training.kernels.layout import (
     Turn,
 )
 from training.kernels.packing import is_instructive, pack_men, unpack_start
+from training.kernels.targets import find_outlooks
 
 
 @inline
-def _add_sample(samples: Samples, position: Position, game: Game, turn: Turn) -> None:
+def _result_for(side: Colour, game: Game) -> int:
+    return game.result if side == WHITE else WIN - game.result
+
+
+@inline
+def _add_sample(samples: Samples, position: Position, game: Game, turn: Turn, ply: int) -> None:
     sample = samples.items[samples.count]
     samples.count += 1
     pack_men(sample.men, position)
     sample.score, sample.side = turn.score, position.side
-    sample.result = game.result if position.side == WHITE else WIN - game.result
+    sample.outlook, sample.result = samples.outlooks[ply], _result_for(position.side, game)
     for colour in range(2):
         sample.kings[colour] = king_square(position, colour)
 
@@ -37,13 +43,16 @@ def _replay(samples: Samples, games: Games, game: Game, first_turn: int, held_ou
     """A game's first position decides if it is held out, so no opening is on both sides."""
     if not unpack_start(samples.positions[0], samples.positions[1], game):
         return False
-    is_wanted = (scale_below(samples.positions[0].key, HELD_OUT_ONE_IN) == 0) == held_out
-    for ply in range(game.length if is_wanted else 0):
+    if (scale_below(samples.positions[0].key, HELD_OUT_ONE_IN) == 0) != held_out:
+        return True
+    last_mover = game.side ^ (~game.length & 1)
+    find_outlooks(samples, games, first_turn, game.length, _result_for(last_mover, game))
+    for ply in range(game.length):
         position, turn = samples.positions[ply & 1], games.turns[first_turn + ply]
         if turn.move < 0 or not is_legal(position, turn.move):
             return False
         if is_instructive(position, turn) and samples.count < samples.capacity:
-            _add_sample(samples, position, game, turn)
+            _add_sample(samples, position, game, turn, ply)
         make_move(samples.positions[~ply & 1], position, turn.move)
     return True
 
