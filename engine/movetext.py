@@ -100,6 +100,7 @@ class Movetext:
             case "move":
                 self.move_lines.append(number)
                 self._main_plies += not self._open_variations
+                text = text.replace("0", "O") if text[0] in "O0" else text
             case "comment" if not text.endswith("}"):
                 self._open_comment = number
             case "remark":

@@ -17,6 +17,8 @@ from engine.positions import why_unplayable
 from engine.text_files import BadRecord
 
 _TAG = re.compile(r'\[\s*(\w[\w+#=:-]*)\s*"(.*)"\s*\]')
+_BETWEEN_TAGS = re.compile(r'(?<="\])\s*(?=\[\w+ ")')
+_RESULTS = {"1-0", "0-1", "1/2-1/2"}
 _ESCAPE = "%"  # the standard's mark for a line that is no part of any game
 
 
@@ -55,7 +57,7 @@ class _Draft:
         return not (self.tags or moves.move_lines or moves.result or moves.fault)
 
     def is_ended_by(self, line: str) -> bool:
-        moves, tag = self.moves, _TAG.fullmatch(line)
+        moves, tag = self.moves, _TAG.fullmatch(_BETWEEN_TAGS.split(line)[0])
         follows_gap = not self.source[-1].strip()
         if moves.is_in_comment:
             return bool(tag and tag[1] == "Event")
@@ -71,23 +73,30 @@ class _Draft:
             return
         if self.moves.is_in_comment or not line.startswith("["):
             self.moves.add(number, line)
-        elif not (tag := _TAG.fullmatch(line)):
-            self.moves.complain(number, f"{line[:40]!r} is not a tag")
         else:
-            self.line = self.line if self.tags else number
-            if self.tags.setdefault(tag[1], tag[2]) != tag[2]:
-                self.moves.complain(number, f"the tag {tag[1]} has two values")
+            for text in _BETWEEN_TAGS.split(line):
+                self._add_tag(number, text)
+
+    def _add_tag(self, number: int, text: str) -> None:
+        if not (tag := _TAG.fullmatch(text)):
+            self.moves.complain(number, f"{text[:40]!r} is not a tag")
+            return
+        self.line = self.line if self.tags else number
+        if self.tags.setdefault(tag[1], tag[2]) != tag[2]:
+            self.moves.complain(number, f"the tag {tag[1]} has two values")
 
     def parse(self) -> chess.pgn.Game | BadRecord:
         moves, builder = self.moves, _StrictBuilder()
         moves.finish()
-        results = {standard_result(self.tags.get("Result", "*")), moves.result or "*"}
-        results &= {"1-0", "0-1", "1/2-1/2"}
+        stated = standard_result(self.tags.get("Result", "*"))
+        results = {stated, moves.result} & _RESULTS
         if len(results) > 1:
             moves.complain(self.line, "the Result tag disagrees with the result after the moves")
         if moves.fault:
             return moves.fault
         tags = self.tags | {"Result": next(iter(results), "*")}
+        if stated not in (*_RESULTS, "*", "?", ""):  # such as a forfeit's +/-
+            tags.setdefault("StatedResult", stated)
         head = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
         try:
             chess.pgn.read_game(io.StringIO(f"{head}\n{moves}"), Visitor=lambda: builder)

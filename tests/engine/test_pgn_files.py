@@ -21,6 +21,11 @@ def read(text):
     [
         ("1. e4 e5\n\n1. d4 d5", ["1. e4 e5 *", "1. d4 d5 *"]),
         ("1. e4\n1... e5 ½-½\ne4", ["1. e4 e5 1/2-1/2", "1. e4 *"]),
+        (
+            '[Event "a"] [Result "1-0"]\n1. e4\n[Event "b"][Site "c"]\n1. d4',
+            ["1. e4 1-0", "1. d4 *"],
+        ),
+        ('[FEN "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1"]\nO-0 0-O-0', ["1. O-O O-O-O *"]),
         ('[Result "½-½"]\n1. e4', ["1. e4 1/2-1/2"]),
         ("# mine\n1. e4\n// why\ne5 ; so", ["{ mine } 1. e4 { why } e5 { so } *"]),
         ("1.e4+- e5= 2.Nf3±", ["1. e4 $18 e5 $10 2. Nf3 $16 *"]),
@@ -52,3 +57,8 @@ def test_what_is_meant_is_read(text, games):
 def test_what_is_unclear_is_refused_at_its_line(text, line, cause):
     (bad,) = read(text)
     assert (bad.line, cause in bad.cause) == (line, True)
+
+
+def test_a_result_that_pgn_does_not_know_is_kept_in_another_tag():
+    (record,) = read_games(['[Result "+/-"]', "1. e4"])
+    assert (record.game.headers["Result"], record.game.headers["StatedResult"]) == ("*", "+/-")
