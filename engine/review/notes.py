@@ -13,9 +13,11 @@ _MOVE_GLYPHS = frozenset(range(1, 7))
 _COMMAND = re.compile(r"\[%[^\]]*\]")
 _EVALUATION = re.compile(r"\[%eval\s[^\]]*\]")
 _OWN_REMARK = re.compile(
-    r"(?P<mark>Blunder|Mistake|Inaccuracy)\. \w+'s chances fall from \d+% to .*? was best\."
+    r"(?P<mark>Blunder|Mistake|Inaccuracy)(?P<stop>[.:]) "
+    r"\w+'s chances fall from \d+% to .*? was best\."
     r"|\d+(\. |\.\.\.)\S+ (decided the game|let the win slip)\.|No single move decided the game\."
 )
+_WITH_OWN_GLYPH, _WITH_USERS_GLYPH = ".", ":"  # after the mark, so that a later run can tell
 _HAS_COMMENT_LISTS = hasattr(chess.pgn.Game(), "comments")  # from python-chess 2 on
 
 
@@ -44,7 +46,7 @@ def drop_earlier_review(game: chess.pgn.Game) -> None:
     """Remove the remarks and glyphs that an earlier run added, as this one may disagree."""
     for node in game, *game.mainline():
         for own in _OWN_REMARK.finditer(" ".join(_comments(node))):
-            if own["mark"]:
+            if own["stop"] == _WITH_OWN_GLYPH:
                 node.nags.discard(Mark[own["mark"].upper()].nag)
         _set_comments(node, [_OWN_REMARK.sub("", comment) for comment in _comments(node)])
 
@@ -64,9 +66,10 @@ def annotated_pgn(review: Review) -> str:
     for node, judged in zip(list(game.mainline()), review.judgements, strict=True):
         _add_evaluation(node, judged)
         if judged.mark:
-            if not node.nags & _MOVE_GLYPHS:
+            stop = _WITH_USERS_GLYPH if node.nags & _MOVE_GLYPHS else _WITH_OWN_GLYPH
+            if stop == _WITH_OWN_GLYPH:
                 node.nags.add(judged.mark.nag)
-            _add_remark(node, f"{judged.mark.name.title()}. {judged.explanation()}")
+            _add_remark(node, f"{judged.mark.name.title()}{stop} {judged.explanation()}")
             if not node.parent.has_variation(judged.better_line[0]):
                 node.parent.add_line(judged.better_line)
     if review.judgements:

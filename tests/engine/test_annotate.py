@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import chess
 import chess.pgn
@@ -12,6 +13,7 @@ import pytest
 
 from engine import Engine, Limit
 from engine.pgn_files import read_games
+from engine.review.notes import drop_earlier_review, remarks_on
 from engine.review.stream import review_games
 from tests.support import KINGSNAKE, PATIENCE, assert_refused, kingsnake
 
@@ -126,7 +128,9 @@ def test_only_a_few_games_are_held_at_a_time():
 def test_an_interrupt_keeps_the_finished_games(tmp_path):
     source, out = tmp_path / "in.pgn", tmp_path / "out.pgn"
     source.write_text(f"{SCHOLAR}\n" * 500)
-    with subprocess.Popen([*KINGSNAKE, "annotate", source, "--out", out]) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+    command = [*KINGSNAKE, "annotate", source, "--out", out]
+    with subprocess.Popen(command, preexec_fn=heed) as process:
         while not (out.exists() and out.stat().st_size):
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
@@ -176,3 +180,10 @@ def test_the_report_works_in_a_browser(tmp_path, width):
         page.select_option("#games", index=1)
         assert "Ke3" in page.inner_text("#details")
     assert not surprises
+
+
+def test_a_users_own_glyph_outlasts_a_review_that_agreed_with_it(tmp_path):
+    text, _ = annotate(tmp_path, SCHOLAR.replace("Nf6", "Nf6??"))
+    (game,) = games_of(text)
+    drop_earlier_review(game)
+    assert (game.end().parent.nags, remarks_on(game.end().parent)) == ({chess.pgn.NAG_BLUNDER}, "")
