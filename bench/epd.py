@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import chess
 
-from engine.positions import why_unplayable
+from engine.positions import tidy
 from engine.text_files import BadRecord
 
 _POSITION = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+)((?:\s+\d+(?![^\s;])){0,2})(.*)")
 _OPERATION = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^;])+')
-_COMMENT_STARTS = ("#", ";", "%", "//")
+COMMENT_STARTS = ("#", ";", "%", "//")
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,8 @@ class EpdRecord:
 def _board(fen: str) -> chess.Board:
     """It is a Chess960 board only if its castling rights call for that."""
     board = chess.Board(fen, chess960=True)
-    if reason := why_unplayable(board):
-        raise ValueError(f"impossible position: {reason}")
+    tidy(board)
     board.chess960 = board.has_chess960_castling_rights()
-    board.castling_rights = board.clean_castling_rights()
     return board
 
 
@@ -46,7 +44,7 @@ def _parse(number: int, line: str) -> EpdRecord:
 def read_epd(lines: Iterable[str]) -> Iterator[EpdRecord | BadRecord]:
     """A record for each line that is neither blank nor a comment. Whole FENs are accepted too."""
     for number, line in enumerate((line.strip() for line in lines), 1):
-        if line and not line.startswith(_COMMENT_STARTS):
+        if line and not line.startswith(COMMENT_STARTS):
             try:
                 yield _parse(number, line)
             except ValueError as error:

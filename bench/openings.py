@@ -11,7 +11,7 @@ from typing import Protocol
 import chess
 
 from bench.endings import ending_by_rule
-from bench.epd import read_epd
+from bench.epd import COMMENT_STARTS, read_epd
 from engine.api import Engine, Limit
 from engine.benchmark import EXPECTED_NODES
 from engine.cli import UserError
@@ -55,7 +55,7 @@ def _boards(path: Path) -> Iterator[tuple[int, chess.Board] | BadRecord]:
     lines, head = read_lines(path), []
     for line in lines:
         head.append(line)
-        if line.strip() and not line.lstrip().startswith(("#", ";", "%", "//")):
+        if line.strip() and not line.lstrip().startswith(COMMENT_STARTS):
             break
     looks_like_games = "".join(head[-1:]).lstrip().startswith(("[", "{", "1."))
     if path.suffix.lower() == ".pgn" or (looks_like_games and path.suffix.lower() != ".epd"):

@@ -2,7 +2,7 @@
 
 import chess
 
-from bitboards.convert import encode_move, outline_of
+from bitboards.convert import can_really_capture_en_passant, encode_move, outline_of
 from bitboards.layout import FIFTY_MOVES, Move, Position
 
 Game = tuple[Position, list[Move]]  # the outline of an earlier position, and the moves since
@@ -21,6 +21,16 @@ def why_unplayable(board: chess.Board) -> str | None:
     if board.was_into_check():
         return "the side that is not to move is in check"
     return None
+
+
+def tidy(board: chess.Board) -> None:
+    """Drop what a FEN has claimed without grounds. An unplayable board raises ValueError."""
+    board.promoted = 0  # the crazyhouse mark would make python-chess overlook a king
+    if reason := why_unplayable(board):
+        raise ValueError(f"impossible position: {reason}")
+    board.castling_rights = board.clean_castling_rights()
+    if not can_really_capture_en_passant(board):
+        board.ep_square = None
 
 
 def _rewind(board: chess.Board, plies: int) -> tuple[chess.Board, list[Move]]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import chess
 
-from bitboards.convert import can_really_capture_en_passant
-from engine.positions import why_unplayable
+from engine.positions import tidy
 from search.limits import Limit
 
 LONGEST_GAME = 20_000  # plies; the rules end any game before 18,000
@@ -59,12 +58,7 @@ def parse_start(words: list[str], chess960: bool) -> chess.Board:
         board.chess960, board.castling_rights = chess960, rights
     except ValueError as error:
         raise ValueError(f"bad FEN: {error}") from error
-    board.promoted = 0  # the crazyhouse mark would make python-chess overlook a king
-    if reason := why_unplayable(board):
-        raise ValueError(f"impossible position: {reason}")
-    board.castling_rights = board.clean_castling_rights()
-    if not can_really_capture_en_passant(board):
-        board.ep_square = None
+    tidy(board)
     return board
 
 

@@ -3,6 +3,7 @@
 import chess
 import pytest
 
+from bench.epd import read_epd
 from bench.openings import FileOpenings
 from bench.suite import Problem, read_problems
 
@@ -49,3 +50,8 @@ def test_the_public_suites_are_read_whole(data):
         problems = list(read_problems(path))
         assert all(isinstance(problem, Problem) for problem in problems)
         assert len(problems) == len(path.read_text("latin-1").strip().splitlines())
+
+
+def test_an_en_passant_square_that_no_pawn_has_passed_is_dropped():
+    (record,) = read_epd(["4k3/8/8/3PN3/8/8/8/4K3 w - e6"])
+    assert record.board.ep_square is None
