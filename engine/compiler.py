@@ -21,7 +21,7 @@ _CHILD = "import sys; sys.path.insert(0, sys.argv[1]); import engine.compiler as
 
 
 class CompileError(RuntimeError):
-    """The child process did not produce the code."""
+    """No code that can be trusted was produced."""
 
 
 def compile_in_child(kernels: str, level: CpuLevel, folder: Path) -> None:
@@ -40,19 +40,28 @@ def compile_in_child(kernels: str, level: CpuLevel, folder: Path) -> None:
         raise CompileError(f"the compiler ended with status {child.returncode}\n{details}")
 
 
-def link_module(kernels: str) -> ModuleRef:
-    """Translate and optimise all that a module of kernels exports, in this process."""
+def _link(kernels: str) -> ModuleRef:
+    """Translate and optimise all that a module of kernels exports."""
     from bitboards.jit import link_kernels
 
     module = import_module(kernels)
     return link_kernels({name: getattr(module, name) for name in module.__all__})
 
 
+def _tried(code: MachineCode, kernels: str, level: CpuLevel) -> MachineCode:
+    if kernels == KERNELS and level in supported_levels() and not works(code.bind(Core)):
+        raise CompileError(f"the code compiled for the CPU level {level.name} gives wrong results")
+    return code
+
+
+def compile_here(kernels: str, level: CpuLevel) -> MachineCode:
+    """Compile in this process, without an object file."""
+    return _tried(MachineCode.from_module(_link(kernels), level), kernels, level)
+
+
 def _compile(kernels: str, level: CpuLevel) -> bytes:
-    code: bytes = target_machine(level).emit_object(link_module(kernels))
-    loaded = MachineCode.from_object_file(code, level)  # if this is going to crash, let it be here
-    if kernels == KERNELS and level in supported_levels() and not works(loaded.bind(Core)):
-        sys.exit("the compiled code gives wrong results")
+    code: bytes = target_machine(level).emit_object(_link(kernels))
+    _tried(MachineCode.from_object_file(code, level), kernels, level)  # let any crash be here
     return code
 
 

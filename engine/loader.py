@@ -45,9 +45,9 @@ def _machine_code(kernels: str, level: CpuLevel, on_compile: Callable[[], None])
         with contextlib.suppress(RuntimeError):
             return MachineCode.from_object_file(stored, level)
         on_compile()
-    from engine.compiler import link_module
+    from engine.compiler import compile_here
 
-    return MachineCode.from_module(link_module(kernels), level)
+    return compile_here(kernels, level)
 
 
 def load_kernels(

@@ -22,7 +22,9 @@ def engine_with(options: Sequence[str]) -> Engine:
     settings = {name: value for name, _, value in (text.partition("=") for text in options)}
     try:
         return Engine(
-            settings, on_compile=lambda: warn("compiling; this happens once"), on_notice=warn
+            settings,
+            on_compile=lambda: warn("compiling; this normally happens once"),
+            on_notice=warn,
         )
     except ValueError as error:
         raise UserError(str(error)) from error

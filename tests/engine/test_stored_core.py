@@ -8,6 +8,7 @@ import time
 import psutil
 import pytest
 
+from bitboards.backend import cpu
 from bitboards.backend.cpu import chosen_level, supported_levels
 from engine import cache
 from engine.benchmark import EXPECTED_NODES
@@ -32,6 +33,12 @@ def compiles(client):
     return any("compiling" in line for line in lines[lines.index("uciok") :])
 
 
+def copy_sources(folder):
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, folder / package)
+    shutil.copy(ROOT / "uci_main.py", folder)
+
+
 @pytest.fixture
 def warm_cache(_stored_core, tmp_path):
     folder = tmp_path / "cache"
@@ -41,9 +48,7 @@ def warm_cache(_stored_core, tmp_path):
 
 
 def test_an_edit_to_any_kernel_is_compiled_and_then_stored(warm_cache, tmp_path):
-    for package in PACKAGES:
-        shutil.copytree(ROOT / package, tmp_path / package)
-    shutil.copy(ROOT / "uci_main.py", tmp_path)
+    copy_sources(tmp_path)
     assert not compiles(start(warm_cache, tmp_path))
     source = tmp_path / "eval" / "evaluate.py"
     source.write_text(source.read_text().replace("return clamp(score,", "return clamp(777,"))
@@ -74,7 +79,29 @@ def test_a_folder_that_others_can_write_to_is_not_trusted(tmp_path, monkeypatch)
     assert cache.user_cache() is None
 
 
-def test_instructions_that_the_cpu_lacks_are_refused(tmp_path):
+@pytest.mark.skipif(len(cpu.buildable_levels()) == 1, reason="only x86 has several levels")
+@pytest.mark.parametrize(
+    ("lacking", "model", "level"),
+    [
+        ("nothing", "znver4", "avx512"),
+        ("avx512bw", "knl", "avx2-pext"),
+        ("avx512f", "znver2", "avx2"),
+        ("bmi2", "bdver2", "baseline"),
+    ],
+)
+def test_instructions_that_the_cpu_lacks_are_never_chosen(monkeypatch, lacking, model, level):
+    features = {name: name != lacking for name in cpu.LEVELS[-1].needs}
+    monkeypatch.setattr(cpu.llvm, "get_host_cpu_features", lambda: features)
+    monkeypatch.setattr(cpu.llvm, "get_host_cpu_name", lambda: model)
+    monkeypatch.delenv(cpu.LEVEL_VARIABLE, raising=False)
+    assert chosen_level().name == level
+    if level != "avx512":
+        monkeypatch.setenv(cpu.LEVEL_VARIABLE, "avx512")
+        with pytest.raises(ValueError, match="runs only"):
+            chosen_level()
+
+
+def test_a_refused_cpu_level_ends_the_engine_with_the_reason(tmp_path):
     client = start(tmp_path, KINGSNAKE_CPU="avx1024")
     client.send("uci", "isready")
     assert "this CPU runs only" in client.until("info string ERROR")[-1]
@@ -111,15 +138,46 @@ def test_quit_is_obeyed_while_compiling_and_a_killed_compiler_leaves_no_harm(tmp
 
 @pytest.mark.full
 def test_sixteen_first_starts_share_one_compilation(tmp_path):
-    clients = [start(tmp_path) for _ in range(16)]
+    log = tmp_path / "log"
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\n"
+        "def spy(event, details):\n"
+        "    if event == 'import' and details[0] == 'numba':\n"
+        f"        with open({str(log)!r}, 'a') as file: file.write('x')\n"
+        "sys.addaudithook(spy)"
+    )
+    clients = [start(tmp_path / "cache", PYTHONPATH=str(tmp_path)) for _ in range(16)]
     for client in clients:
         client.send("isready")
-    clients[0].until("readyok")
-    (stored,) = tmp_path.glob("*.kernels")
-    written = stored.stat().st_mtime_ns
-    assert all(client.until("readyok") for client in clients[1:])
-    assert not any(map(compiles, clients))
-    assert stored.stat().st_mtime_ns == written
+    for client in clients:
+        with client:
+            client.until("readyok")
+            assert client.ask("go perft 2")[-1] == "Nodes searched: 400"
+    assert log.read_text() == "x"
+
+
+@pytest.mark.full
+def test_where_stored_code_cannot_be_loaded_the_engine_compiles_by_itself(warm_cache, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
+        "from bitboards.backend.native import MachineCode\n"
+        "def refuse(*given): raise RuntimeError('no such relocation')\n"
+        "MachineCode.from_object_file = refuse"
+    )
+    assert compiles(start(warm_cache, PYTHONPATH=str(tmp_path)))
+
+
+@pytest.mark.full
+def test_code_that_fails_its_trial_is_neither_stored_nor_used(tmp_path):
+    copy_sources(tmp_path)
+    source = tmp_path / "engine" / "trial.py"
+    source.write_text(source.read_text().replace("197_281", "0"))
+    client = start(tmp_path / "cache", tmp_path)
+    client.send("isready")
+    assert "wrong results" in client.until("info string ERROR")[-1]
+    assert client.process.wait(PATIENCE) == 1
+    client.kill()
+    assert not list(tmp_path.rglob("*.kernels"))
 
 
 @pytest.mark.full

@@ -26,4 +26,6 @@ class Core(Protocol):
 
 
 def load_core() -> Core:
-    return cast(Core, load_kernels(KERNELS, Core, lambda: warn("compiling; this happens once")))
+    return cast(
+        Core, load_kernels(KERNELS, Core, lambda: warn("compiling; this normally happens once"))
+    )
