@@ -1,7 +1,6 @@
 """The Engine class: give it a board and a limit, and get moves, scores and lines."""
 
 import random
-import threading
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -17,6 +16,7 @@ from engine.options import OPTIONS, Value, find_option
 from engine.positions import GameFollower
 from engine.resources import require_memory, require_threads
 from engine.skill import handicap_at, level_for
+from engine.turns import Turns
 from eval.layout import Features
 from eval.network_file import SHIPPED_NETWORK, read_network
 from eval.outcomes import LINEAR_OUTCOMES, NETWORK_OUTCOMES, Scale, read_outcomes
@@ -49,7 +49,7 @@ class Engine:
         `on_notice` hears of each book or tablebase that cannot be used, and is done without.
         """
         self._core: Core = load_kernels(KERNELS, Core, on_compile)
-        self._lock, self._on_notice = threading.RLock(), on_notice
+        self._turns, self._on_notice = Turns(), on_notice
         self._values = {option.name: option.default for option in OPTIONS}
         self._weights = read_weights()
         self._network = read_network(SHIPPED_NETWORK).to_record()
@@ -72,17 +72,18 @@ class Engine:
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Set options by their UCI names. A refused value raises ValueError and has no effect."""
-        with self._lock:
+        with self._turns:
             for name, given in options.items():
                 option = find_option(name)
                 value = option.parse(given)
-                if value is None or value != self._values.get(option.name):
+                is_path = isinstance(value, str) and value != ""  # its files may have changed
+                if value is None or is_path or value != self._values.get(option.name):
                     self._apply(option.name, value)
                     self._values[option.name] = value
 
     def new_game(self) -> None:
         """Forget earlier searches. With one thread, what follows is then reproducible."""
-        with self._lock:
+        with self._turns:
             self._game_seed = random.getrandbits(62)
             self._team.clear()
 
@@ -107,13 +108,13 @@ class Engine:
         """
         if lines is not None and lines < 1:
             raise ValueError(f"lines must be at least 1, not {lines}")
-        with self._lock:
+        with self._turns:
             self._set_game(board)
             request = Request(
                 limit=limit,
                 control=control or Control(),
-                on_progress=on_progress,
-                on_root_move=on_root_move,
+                on_progress=self._turns.excluding(on_progress),
+                on_root_move=self._turns.excluding(on_root_move),
                 root_moves=[board.parse_uci(m.uci()) for m in root_moves if board.is_legal(m)],
                 line_count=lines or self._number("MultiPV"),
                 overhead=self._number("Move Overhead") / 1000,
@@ -127,7 +128,7 @@ class Engine:
 
     def evaluate(self, board: chess.Board) -> int:
         """The static evaluation for the side to move, in the evaluation's own centipawns."""
-        with self._lock:
+        with self._turns:
             self._set_game(board)
             worker = self._team.leader
             self._core.begin_search(worker)
@@ -135,7 +136,7 @@ class Engine:
 
     def explain(self, board: chess.Board) -> list[Share]:
         """What each group of features adds to White's linear evaluation."""
-        with self._lock:
+        with self._turns:
             self._set_game(board)
             features = Features()
             self._core.find_features(features, self._team.leader.stack[0].position)
@@ -145,7 +146,7 @@ class Engine:
         """For each legal move, the number of lines of `depth` moves that start with it."""
         if not 1 <= depth <= MAX_PLY:
             raise ValueError(f"the perft depth must be from 1 to {MAX_PLY}, not {depth}")
-        with self._lock:
+        with self._turns:
             self._set_game(board)
             root, moves, perft = self._team.leader.stack[0].position, MoveList(), allocate(Perft)
             counts = {}
@@ -163,7 +164,10 @@ class Engine:
         return int(self._values[name] or 0)
 
     def _scale_for(self, board: chess.Board) -> Scale:
-        return self._outcomes[self._number("Use NNUE")].scale(chess.popcount(board.occupied))
+        linear, network = self._outcomes
+        return (network if self._values["Use NNUE"] else linear).scale(
+            chess.popcount(board.occupied)
+        )
 
     def _handicap(self) -> Handicap | None:
         is_rated = self._values["UCI_LimitStrength"]
@@ -210,15 +214,16 @@ class Engine:
                 case "BookFile", str(path) if path and (reason := why_unusable(Path(path))):
                     self._on_notice(f"playing without the book {path}: {reason}")
                 case _ if name.startswith("Syzygy"):
-                    self._use_tablebases(values)
+                    self._use_tablebases(values, reopens=name == "SyzygyPath")
                 case _ if name in RANGES:
                     changes = {key: int(values[key] or 0) for key in RANGES if key in values}
                     self._team.use_tuning(make_tuning(changes))
         except (OSError, MemoryError) as error:
             raise ValueError(f"there is not enough memory for {name} {value}") from error
 
-    def _use_tablebases(self, values: Mapping[str, Value]) -> None:
-        if (folders := values["SyzygyPath"]) != self._values["SyzygyPath"]:
+    def _use_tablebases(self, values: Mapping[str, Value], reopens: bool) -> None:
+        if reopens:
+            folders = values["SyzygyPath"]
             self._library = Library(self._core, str(folders)) if folders else None
             for fault in self._library.faults if self._library else ():
                 self._on_notice(fault)

@@ -69,6 +69,8 @@ class Search:
                 thread = threading.Thread(target=self._work, args=(index,), daemon=True)
                 thread.start()
                 threads.append(thread)
+                if self._is_due():  # with more threads than cores, starting them all takes long
+                    break
             self._watch_clock()
         finally:
             for worker in self._workers:
@@ -82,6 +84,11 @@ class Search:
 
     def _elapsed(self) -> float:
         return time.perf_counter() - self._started
+
+    def _is_due(self) -> bool:
+        control = self._request.control
+        is_late = not control.is_pondering and self._elapsed() >= self._budget.hard
+        return self._is_over or control.is_stopped or is_late
 
     def _handicap_nodes(self) -> int:
         """Room is left for the first iteration, or a weak level would play blind."""

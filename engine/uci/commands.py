@@ -78,10 +78,11 @@ class Commands:
                 on_root_move=self._report_root_move,
                 control=control,
             )
+            self._report(result)
         except Exception as error:  # any legal move is better than a forfeit
             self._channel.send_error(f"the search failed: {error!r}")
-            return formatting.best_move_line(next(iter(board.legal_moves), None), None)
-        self._report(result)
+            moves = filter(None, [*root_moves, *board.legal_moves])
+            return formatting.best_move_line(next(moves, None), None)
         return formatting.best_move_line(result.move, result.ponder)
 
     def _report(self, result: Result) -> None:

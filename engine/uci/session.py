@@ -7,6 +7,7 @@ those that cannot wait for a search to end: `stop`, `ponderhit`, `isready` and `
 import gc
 import queue
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -18,6 +19,7 @@ from engine.uci.parsing import Go, parse_go
 Task = Callable[[Commands], None]
 
 _POLL = 0.01
+_LAST_ORDERS = 5.0  # seconds that `quit` allows for work that `stop` cannot end, such as a perft
 
 
 class Session:
@@ -47,10 +49,11 @@ class Session:
             self._tasks.put(lambda commands: getattr(commands, command)(arguments))
 
     def quit(self) -> None:
-        """Stop searching and finish what is queued, unless that means waiting for the compiler."""
+        """Stop searching and finish what is queued, unless that means a long wait."""
         self.handle("stop", "")
         self._tasks.put(None)
-        while self._thread.is_alive() and not self._is_compiling:
+        deadline = time.monotonic() + _LAST_ORDERS
+        while self._thread.is_alive() and not self._is_compiling and time.monotonic() < deadline:
             self._thread.join(_POLL)
 
     def end_of_input(self) -> None:
@@ -79,7 +82,7 @@ class Session:
         self._channel.send(answer)
 
     def _announce_compiling(self) -> None:
-        self._channel.send("info string compiling the engine for this machine; this happens once")
+        self._channel.send("info string compiling the engine for this machine, normally once")
         self._is_compiling = True
 
     def _serve(self) -> None:

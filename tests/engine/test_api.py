@@ -1,3 +1,5 @@
+import shutil
+
 import chess
 import chess.variant
 import pytest
@@ -65,3 +67,30 @@ def test_it_mates_a_bare_king_without_tablebases(fen):
     while not ending_by_rule(board):
         board.push(players[board.turn].search(board, Limit(nodes=150_000)).move)
     assert board.is_checkmate()
+
+
+def test_a_callback_that_uses_the_engine_is_refused_instead_of_waiting_for_ever(engine):
+    board = chess.Board()
+    with pytest.raises(RuntimeError, match="callback"):
+        engine.search(board, Limit(depth=3), on_progress=lambda result: engine.evaluate(board))
+    assert engine.search(board, Limit(depth=3)).move in board.legal_moves
+
+
+def test_refused_threads_leave_the_old_ones_at_work(engine, monkeypatch):
+    def refuse(count):
+        raise ValueError("too many")
+
+    engine.configure({"Threads": 2})
+    monkeypatch.setattr("engine.api.require_threads", refuse)
+    with pytest.raises(ValueError, match="too many"):
+        engine.configure({"Threads": 20})
+    assert (engine.options["Threads"], len(engine._team.workers)) == (2, 2)
+
+
+def test_naming_the_same_folder_again_finds_new_tablebases(data, engine, tmp_path):
+    shutil.copy(data / "syzygy" / "KQvK.rtbw", tmp_path)
+    engine.configure({"SyzygyPath": tmp_path})
+    before = engine.tablebases
+    shutil.copy(data / "syzygy" / "KRvK.rtbw", tmp_path)
+    engine.configure({"SyzygyPath": tmp_path})
+    assert engine.tablebases not in (before, None)

@@ -1,11 +1,14 @@
 """How the process starts, plays whole games and ends."""
 
 import signal
+import statistics
 import subprocess
 import sys
+import time
 
 import chess
 import chess.engine
+import psutil
 import pytest
 
 from bench.info import Info
@@ -119,3 +122,45 @@ def test_more_threads_than_the_machine_allows_are_refused():
         lines = client.go("go depth 6")
     assert not errors(lines)
     assert find_illegal_pv(chess.Board(), [Info(0, line) for line in lines]) is None
+
+
+def test_quit_does_not_wait_for_a_perft_that_would_take_days():
+    with Client() as client:
+        assert client.ask("go perft 1")[-1] == "Nodes searched: 20"
+        client.send("go perft 12")
+
+
+def test_a_failure_to_report_still_yields_one_of_the_moves_asked_for():
+    fault = "import engine.uci.formatting as f; f.info_lines = None"
+    with run_with(fault) as client:
+        assert best_move(client.go("go wtime 1 searchmoves a2a3")).uci() == "a2a3"
+
+
+@pytest.mark.full
+def test_it_starts_and_stops_long_before_a_client_would_give_up():
+    """`bench.latency` has the real figures. These bounds catch only a change of kind."""
+    started, delays = time.perf_counter(), []
+    with Client() as client:
+        client.ask("uci")
+        assert time.perf_counter() - started < 5
+        client.ask("setoption name Threads value 4", "setoption name Hash value 512")
+        for _ in range(15):
+            client.send("go infinite")
+            client.until("info depth 9")
+            started = time.perf_counter()
+            client.go("stop")
+            delays.append(time.perf_counter() - started)
+    assert statistics.median(delays) < 0.2
+
+
+@pytest.mark.full
+def test_memory_stays_flat_over_many_games():
+    sizes = []
+    with Client() as client:
+        for seed in range(0, 300, 2):
+            moves = [move.uci() for move in random_game(seed).move_stack]
+            client.ask("ucinewgame")
+            for ply in range(0, len(moves), 4):
+                client.go(f"position startpos moves {' '.join(moves[:ply])}", "go nodes 500")
+            sizes.append(psutil.Process(client.process.pid).memory_info().rss >> 20)
+    assert sizes[-1] - sizes[30] < 5

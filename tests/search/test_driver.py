@@ -161,3 +161,11 @@ def test_an_error_in_the_callback_reaches_the_caller_and_the_engine_survives(eng
     with pytest.raises(ZeroDivisionError):
         engine.search(chess.Board(), Limit(), on_progress=lambda result: 1 / 0)
     assert engine.search(chess.Board(), Limit(depth=2)).move
+
+
+def test_no_more_threads_are_started_once_the_move_is_due(engine, monkeypatch):
+    started, start = [], threading.Thread.start
+    engine.configure({"Threads": 8})
+    monkeypatch.setattr(threading.Thread, "start", lambda new: (started.append(new), start(new)))
+    assert engine.search(chess.Board(), Limit(clock=0)).move
+    assert len(started) == 1
