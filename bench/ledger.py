@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.connection import Fault
-from engine.cli import UserError, printable
+from engine.cli import UserError, printable, warn
 
 FORMAT_VERSION = 1
 
@@ -100,6 +100,9 @@ class Ledger:
                 if not is_whole and number < len(games):
                     raise UserError(f"{path}:{line}: this game of the match has lost its end")
                 if not is_whole:  # the machine went down while it was being written
+                    scraps = path.with_name(f"{path.name}.cut")
+                    _append(scraps, game + b"\n\n")
+                    warn(f"{path}:{line}: this game has lost its end, and moves to {scraps}")
                     content = content[: -len(game)]
                     file.truncate(len(content))
                 line += game.count(b"\n")

@@ -26,6 +26,7 @@ class Match:
     conditions: Conditions
     pairs: int  # against each opponent
     sprt: Sprt | None = None
+    subjects: Sequence[str] = ()  # what is on trial, where commands and options do not tell
 
     @property
     def identity(self) -> str:
@@ -40,6 +41,7 @@ class Match:
             (str(pace.control), pace.nodes, pace.depth, pace.move_time, pace.margin),
             sorted(asdict(rules).items()),
             self.conditions.ponder,
+            *self.subjects,
         )
         return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
 
@@ -90,8 +92,7 @@ class MatchRun:
 
     def _fixtures(self) -> Iterator[Fixture]:
         """After a verdict, only pairs that have begun are finished."""
-        begun = {slot[:2] for slot in self._ledger.entries}
-        last_begun = max(begun, default=(0, 0))
+        last_begun = max((slot[:2] for slot in self._ledger.entries), default=(0, 0))
         for slot in self._match.slots():
             if self.standings.verdict and slot[:2] > last_begun:
                 return

@@ -31,12 +31,19 @@ class _Opponent:
             self._tell("new", "easy", level)
             self._known = []
         self._tell("force", *moves[len(self._known) :], f"time {int(100 * limit.clock)}", "go")
-        move = next(line.split()[1] for line in self._process.stdout or () if line[:5] == "move ")
-        self._known = [*moves, move]
-        return move
+        for line in self._process.stdout or ():
+            match line.split():
+                case ["move", move, *_]:
+                    self._known = [*moves, move]
+                    return move
+                case ["resign", *_] | ["Illegal", "move" | "move:", *_]:
+                    sys.exit(f"the XBoard engine says: {line.strip()}")
+        sys.exit("the XBoard engine has ended")
 
 
 def main() -> None:
+    if not sys.argv[1:]:
+        sys.exit("usage: python -m bench.xboard COMMAND...")
     command, pipe = Player(sys.argv[1], tuple(sys.argv[1:])).arguments(), subprocess.PIPE
     process, moves = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True), list[str]()
     try:

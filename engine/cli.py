@@ -87,6 +87,12 @@ def print_json(results: object) -> None:
     print(json.dumps(results, indent=2, allow_nan=False))
 
 
+def require_file_path(path: Path) -> None:
+    """Refuse a place for output now, rather than when the work is done."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise UserError(f"cannot write {path}: it must be a file in a folder that exists")
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """After a kill or on a full disk, `path` holds either its old content or the new."""
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")

@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import chess
@@ -100,3 +101,8 @@ def raw_search(board, limit, network=None, root_moves=(), **tuning):
 
 def both_evaluations():
     return [Engine({"Use NNUE": uses_network}) for uses_network in (False, True)]
+
+
+def resealed(content):
+    """A network or a shard, with a checksum that vouches for whatever has been done to it."""
+    return bytes(content[:12] + zlib.crc32(content[16:]).to_bytes(4, "little") + content[16:])

@@ -1,7 +1,7 @@
 """Feeds shards to the trainer through a buffer of fixed size.
 
 An epoch deals all shards at random into rounds that fit the buffer, and each round's positions
-are shuffled. So every batch draws on the whole of the data, however large that is.
+are shuffled. So every batch draws on a random sample of the shards, however many there are.
 """
 
 import random

@@ -53,6 +53,9 @@ class Lineage:
             self.records.append(_read_record(path))
         winners = [record["generation"] for record in self.records if record["promoted"]]
         self.best = read_network(self._home(winners[-1]) / _CANDIDATE) if winners else founder
+        published = self._folder / BEST_NETWORK
+        if not winners and published.exists() and read_network(published) != founder:
+            raise UserError(f"{published} is not the --network given: name it there, or move it")
         self._publish_best()
 
     def advance(self, plan: Plan, executor: Executor) -> dict[str, Any]:
@@ -68,14 +71,15 @@ class Lineage:
             folders = [f for n in recent if (f := self._home(n) / _GAMES).exists()]
             Training(self._pupil(plan), folders, plan.recipe, home / _CANDIDATE, plan.threads).run()
         warn(f"generation {number}: match")
-        candidate, run = read_network(home / _CANDIDATE), self._match(plan, number)
+        candidate = read_network(home / _CANDIDATE)
+        names = {"candidate": candidate.name, "opponent": Run(settings, self.best).network_name}
+        run = self._match(plan, number, list(names.values()))
         run.play(executor)
         record = {
             "version": FORMAT_VERSION,
             "generation": number,
             "self_play": asdict(settings),
-            "candidate": candidate.name,
-            "opponent": Run(settings, self.best).network_name,
+            **names,
             "match": run.standings.total.as_json(),
             "summary": str(run.standings.total),
             "promoted": estimate(run.standings.total.pentanomial).low > 0,
@@ -99,7 +103,7 @@ class Lineage:
             return NetworkModel.from_file(self.best)
         return NetworkModel.random(plan.width, plan.recipe.seed)
 
-    def _match(self, plan: Plan, number: int) -> MatchRun:
+    def _match(self, plan: Plan, number: int, networks: list[str]) -> MatchRun:
         def player(name: str, path: Path | None) -> Player:
             options = (
                 (("EvalFile", str(path)), ("Use NNUE", "true"))
@@ -114,6 +118,7 @@ class Lineage:
             openings=MadeUpOpenings(number, chess960=False),
             conditions=Conditions(pace=plan.match_pace, adjudication=_ADJUDICATION),
             pairs=(plan.match_games + 1) // 2,
+            subjects=networks,
         )
         return MatchRun(match, self._home(number) / "match.pgn")
 

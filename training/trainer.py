@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from engine.cli import UserError, warn, write_atomically
+from engine.cli import UserError, require_file_path, warn, write_atomically
 from engine.progress import Report, progress
 from training.checkpoints import Journal, restore_checkpoint, save_checkpoint
 from training.dataset import Aim, Dataset
@@ -45,8 +45,7 @@ class Training:
     def __init__(
         self, model: Model, folders: Sequence[Path], recipe: Recipe, out: Path, threads: int
     ) -> None:
-        if not out.parent.is_dir() or out.is_dir():
-            raise UserError(f"cannot write {out}: it must be a file in a folder that exists")
+        require_file_path(out)
         self._recipe, self._out, self._checkpoint = recipe, out, beside(out, ".checkpoint")
         self._descent = Descent(model, threads, recipe.result_share)
         start = hashlib.sha256(model.encode()).hexdigest()[:12]

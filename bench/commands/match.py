@@ -40,9 +40,15 @@ def add_match_flags(parser: Parser) -> None:
     add("--depth", type=count_from(1))
     add("--movetime", type=number_from(0.001), metavar="SECONDS")
     add("--ponder", action="store_true", help="let engines think on the opponent's time")
-    seconds: dict[str, Any] = {"type": number_from(0), "metavar": "SECONDS"}
-    add("--margin", **seconds, default=0.0, help="how far a clock may run over (default 0)")
-    add("--timeout", **seconds, default=60.0, help="a hang, where there is no clock (default 60)")
+    grace, hang = "how far a clock may run over (default 0)", "a hang, where there is no clock"
+    add("--margin", type=number_from(0), default=0.0, metavar="SECONDS", help=grace)
+    add(
+        "--timeout",
+        type=number_from(0.1),
+        default=60.0,
+        metavar="SECONDS",
+        help=f"{hang} (default 60)",
+    )
 
     add = parser.add_argument_group("adjudication (default: none)").add_argument
     moves: dict[str, Any] = {"type": count_from(1), "metavar": "N"}

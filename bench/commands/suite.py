@@ -38,7 +38,13 @@ def _parser() -> Parser:
     add("--movetime", type=number_from(0.001), metavar="SECONDS", help="a position (default 1)")
     add("--nodes", type=count_from(1))
     add("--depth", type=count_from(1))
-    add("--timeout", type=number_from(0), default=60, metavar="SECONDS", help="a hang (default 60)")
+    add(
+        "--timeout",
+        type=number_from(0.1),
+        default=60,
+        metavar="SECONDS",
+        help="a hang (default 60)",
+    )
     add("--concurrency", type=count_from(1, 1024), default=1, help="positions at once (default 1)")
     parser.add_json_flag()
     return parser
@@ -74,15 +80,23 @@ def main(arguments: Sequence[str]) -> int:
     limit = chess.engine.Limit(time=seconds, nodes=flags.nodes, depth=flags.depth)
     jobs = [(player, problem, limit, flags.timeout + (seconds or 0)) for problem in problems]
     attempts, solved = list[Attempt](), 0
-    with open_executor(flags.concurrency) as executor, progress("positions", len(jobs)) as report:
-        for tried in executor.run(attempt, jobs):
-            attempts.append(tried)
-            solved += tried.seconds is not None
-            report(len(attempts), f"{solved} solved")
-    attempts.sort(key=lambda tried: tried.line)
-    if flags.json:
-        details = {"attempts": [*map(asdict, attempts)], "bad_records": [*map(asdict, bad_records)]}
-        print_json({"engine": player.name, "solved": solved, "total": len(attempts), **details})
-    else:
-        print(*_lines(attempts, len(bad_records)), sep="\n")
+    try:
+        with (
+            open_executor(flags.concurrency) as executor,
+            progress("positions", len(jobs)) as report,
+        ):
+            for tried in executor.run(attempt, jobs):
+                attempts.append(tried)
+                solved += tried.seconds is not None
+                report(len(attempts), f"{solved} solved")
+    finally:  # an interrupted run still shows what it has found
+        attempts.sort(key=lambda tried: tried.line)
+        if attempts and flags.json:
+            details = {
+                "attempts": [*map(asdict, attempts)],
+                "bad_records": [*map(asdict, bad_records)],
+            }
+            print_json({"engine": player.name, "solved": solved, "total": len(attempts), **details})
+        elif attempts:
+            print(*_lines(attempts, len(bad_records)), sep="\n")
     return 0

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from engine.api import Limit
-from engine.cli import Parser, UserError, command, core_count, count_from, warn
+from engine.cli import Parser, UserError, command, core_count, count_from, require_file_path, warn
 from engine.commands.engines import add_option_flag, engine_with
 from engine.pgn_files import count_games, read_games
 from engine.progress import Report, progress
@@ -44,8 +44,8 @@ def _protect_input(flags: argparse.Namespace) -> None:
     for path in flags.out, flags.html:
         if path and path.is_file() and os.path.samestat(source, path.stat()):
             raise UserError(f"{path} is the input, which is never overwritten")
-        if path and (path.is_dir() or not path.parent.is_dir()):
-            raise UserError(f"cannot write {path}: it must be a file in a folder that exists")
+        if path:
+            require_file_path(path)
     if flags.out and flags.html and flags.out.resolve() == flags.html.resolve():
         raise UserError("--out and --html need different files")
 

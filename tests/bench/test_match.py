@@ -63,6 +63,9 @@ def test_a_killed_match_resumes_with_nothing_lost_or_counted_twice(tmp_path):
     assert pgn.read_bytes().startswith(before[: before.rindex(b"[Event")])
     rounds = [game.headers["Round"] for game in games_in(pgn)]
     assert len(rounds) == len(set(rounds)) == 40
+    assert (
+        (tmp_path / "out.pgn.cut").read_bytes().startswith(before[before.rindex(b"[Event") : -30])
+    )
 
 
 def test_a_gauntlet_reports_each_opponent_and_options_reach_one_engine(fake):
@@ -156,3 +159,14 @@ def test_an_xboard_engine_plays_through_the_adapter(tmp_path):
     results = match("kingsnake", adapter, "--games", 2, "--tc", 60, "--nodes", 3000)
     assert results["total"]["wins"] == 2
     assert not any(count for faults in results["audit"].values() for count in faults.values())
+
+
+@pytest.mark.parametrize(("reply", "cause"), [("resign", "says: resign"), ("", "has ended")])
+def test_the_xboard_adapter_ends_when_its_engine_gives_up(tmp_path, reply, cause):
+    script = tmp_path / "quitter.py"
+    script.write_text(f"while input() != 'go': pass\nprint({reply!r})")
+    command, text = [sys.executable, "-m", "bench.xboard", script], "go wtime 1000\n"
+    done = subprocess.run(
+        command, input=text, cwd=ROOT, capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert_refused(done, cause)

@@ -1,5 +1,7 @@
 import json
+from contextlib import nullcontext
 
+from bench.commands import suite
 from tests.support import assert_refused, kingsnake
 
 SUITE = """\
@@ -32,3 +34,14 @@ def test_a_comparison_gives_ratios_and_shows_what_pruning_buys(fake):
     assert ratios["perft_nps"] is None
     sizes = results["tree_sizes"][-1]
     assert sizes["full_search"] < sizes["alpha_beta"] < sizes["minimax"] == 206_603
+
+
+def test_an_interrupted_suite_shows_what_it_has_found(tmp_path, monkeypatch, capsys):
+    def interrupt(done, status=""):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    (tmp_path / "suite.epd").write_text(SUITE)
+    monkeypatch.setattr(suite, "progress", lambda *given: nullcontext(interrupt))
+    assert suite.main([str(tmp_path / "suite.epd"), "--depth", "6", "--json"]) == 130
+    assert json.loads(capsys.readouterr().out)["total"] == 2

@@ -5,18 +5,19 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from itertools import chain
 
 import chess
 import pytest
 
 from bitboards.convert import decode_move
-from bitboards.records import first
+from bitboards.records import first, size_of
 from eval.network_file import SHIPPED_NETWORK, read_network
-from tests.support import KINGSNAKE, assert_refused, kingsnake
+from tests.support import KINGSNAKE, assert_refused, kingsnake, resealed
 from tests.training.boards import board_of
 from training.dataset import Dataset, make_buffer
 from training.kernels.core import load_core
-from training.kernels.layout import UNPLAYABLE
+from training.kernels.layout import UNPLAYABLE, Sample
 from training.shards import ShardError, decode_shard, find_shards, read_shard
 
 SMALL = "selfplay", "--positions", 12_000, "--shard-positions", 1000, "--nodes", 100
@@ -42,6 +43,8 @@ def test_games_are_legal_varied_compact_and_labelled(games):
             mates += 1
             assert game.result == (0 if board.turn == chess.WHITE else 2)
     assert (len(starts), mates > 0) == (record.count, True)
+    rook_files = {game.castling_files[0] for game in first(record.games, record.count)}
+    assert {files & ~0b1000_0001 != 0 for files in rook_files} == {False, True}  # some Chess960
     assert path.stat().st_size < 4.5 * shard.label.turns
     assert shard.label.network == read_network(SHIPPED_NETWORK).name
     assert shard.label.settings["nodes"] == 60
@@ -59,6 +62,7 @@ def test_a_killed_run_resumes_to_the_same_games(games, tmp_path):
     assert len(contents(resumed)) < 12
     done = kingsnake(*SMALL, "--out", resumed, "--json")
     assert json.loads(done.stdout)["positions"] >= 12_000
+    assert "/12000 positions" in done.stderr
     assert len(contents(resumed).items() & contents(whole).items()) >= 11  # the last may be shorter
 
 
@@ -93,3 +97,26 @@ def test_any_bytes_are_refused_or_replayed_safely(games):
             decode_shard(bytes(content))
     assert min(counts) == UNPLAYABLE
     assert 0 < max(counts) <= shard.label.kept
+
+
+def test_any_label_with_a_sound_checksum_is_refused_or_describes_the_games(games):
+    shard, chance, causes = read_shard(find_shards([games])[0]), random.Random(1), set()
+    for _ in range(400):
+        content = bytearray(shard.encode())
+        content[chance.randrange(16, 90)] = chance.choice(b'019-.e"{[ \0\xff')
+        try:
+            assert decode_shard(resealed(content)).body == shard.body
+        except ShardError as error:
+            causes.add(str(error).partition(":")[0])
+    assert causes == {"its label is unreadable", "its label does not describe its content"}
+
+
+def test_rounds_fit_the_buffer_and_cover_every_shard(games):
+    data = Dataset(find_shards([games]), 3)
+    rounds = data.rounds("seed")
+    assert (len(rounds) > 1, sorted(chain(*rounds))) == (True, find_shards([games]))
+    assert all(data.load(paths, "").capacity * size_of(Sample) <= 3 << 20 for paths in rounds)
+    assert (
+        sum(data.load(paths, "").count for paths in rounds) + data.validation.count
+        == data.positions
+    )

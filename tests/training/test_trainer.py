@@ -36,14 +36,17 @@ def samples(data_set):
     return data_set.load(data_set.sizes, "seed")
 
 
-@pytest.mark.parametrize("kind", ["network", "linear"])
+@pytest.mark.parametrize("kind", ["network", "king buckets", "linear"])
 def test_gradients_agree_with_finite_differences(samples, kind):
-    model = NetworkModel.random(64, 1) if kind == "network" else LinearModel(read_weights())
+    model = LinearModel(read_weights()) if kind == "linear" else NetworkModel.random(64, 1)
+    if kind == "king buckets":
+        model = NetworkModel(64, bytes(square % 4 for square in range(64)))
+        model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
     descent = Descent(model, 2, 0.3)
     descent.loss(samples, 0, 40, learns=True)
     gradients = descent.gradients.sum(axis=0)
     everything = np.arange(len(gradients))
-    for layer in model.split(everything).values() if kind == "network" else [everything]:
+    for layer in [everything] if kind == "linear" else model.split(everything).values():
         for index in layer[np.argsort(-abs(gradients[layer]))[:5]]:
             value, losses = model.values[index], []
             for step in (0.002, -0.002):
@@ -151,3 +154,11 @@ def test_a_generation_promotes_only_a_winner_and_resumes_at_its_match(games, tmp
     assert [record["promoted"] for record in generation(tmp_path / "b", blind)] == [True]
     assert read_network(tmp_path / "b" / "best.nnue") == read_network(SHIPPED_NETWORK)
     assert not (home / "games").exists()
+    assert len(generation(tmp_path / "b", blind)) == 1  # it is complete, so nothing is added
+
+    (home / "generation.json").unlink()
+    refused = kingsnake("generation", tmp_path / "b", "--positions", 9, "--network", blind)
+    assert_refused(refused, "best.nnue is not the --network")
+    (tmp_path / "b" / "best.nnue").unlink()
+    (home / "candidate.nnue").write_bytes(blind.read_bytes())  # the won games were not its own
+    assert [record["promoted"] for record in generation(tmp_path / "b", blind)] == [False]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from engine.cli import Parser, UserError, command, write_atomically
+from engine.cli import Parser, UserError, command, require_file_path, write_atomically
 from eval.outcomes import FORMAT_VERSION, KNOTS
 from training.calibration import fit_outcomes, tally
 from training.dataset import Dataset
@@ -18,12 +18,14 @@ _BUFFER_MEGABYTES = 64
 def main(arguments: Sequence[str]) -> int:
     parser = Parser(
         "calibrate",
-        "Fit the chances of a win, a draw and a loss to the scores of self-play games.",
+        "Fit the chances of a win, a draw and a loss to the scores of self-play games.\n"
+        "Of more than two million positions, a random sample is used.",
         "games --out network_outcomes.json",
     )
     parser.add_argument("folders", metavar="DIR", type=Path, nargs="+")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE")
     flags = parser.parse_intermixed_args(arguments)
+    require_file_path(flags.out)
     data = Dataset(find_shards(flags.folders), _BUFFER_MEGABYTES)
     positions = tally(data.load(data.rounds("")[0], ""))
     if not positions:

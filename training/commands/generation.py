@@ -20,7 +20,8 @@ def main(arguments: Sequence[str]) -> int:
         "lineage --positions 5e6 --count 3",
     )
     parser.add_argument("folder", metavar="DIR", type=Path)
-    parser.add_argument("--count", type=count_from(1), default=1, help="generations (default 1)")
+    total = "generations that DIR is to hold, finished ones included (default 1)"
+    parser.add_argument("--count", type=count_from(1), default=1, help=total)
     add_self_play_flags(parser)
     add_recipe_flags(parser)
     add = parser.add_argument_group("choosing").add_argument
@@ -42,7 +43,7 @@ def main(arguments: Sequence[str]) -> int:
         threads=flags.workers,
     )
     with open_executor(flags.workers, flags.scheduler) as executor:
-        for _ in range(flags.count):
+        while len(lineage.records) < flags.count:
             record = lineage.advance(plan, executor)
             verdict = "promoted" if record["promoted"] else "not promoted"
             if not flags.json:
