@@ -2,10 +2,13 @@
 
 import re
 import time
+from dataclasses import replace
 
 import chess
 import pytest
 
+from engine import Limit
+from engine.uci.formatting import info_lines
 from tests.support import CROWDED, KIWIPETE
 from tests.uci_client import best_move, errors, field, pv_of
 
@@ -164,3 +167,15 @@ def test_a_line_stops_at_a_draw_by_rule(uci):
 def test_impossible_material_is_searched(uci, fen):
     lines = uci.go(f"position fen {fen}", "go movetime 30")
     assert best_move(lines) in chess.Board(fen).legal_moves
+
+
+def test_a_line_stops_at_stalemate(uci):
+    final = uci.go("position fen 7k/8/5K2/8/8/8/8/6Q1 w - - 0 1", "go depth 6 searchmoves g1g6")[-2]
+    assert (field(final, "cp"), len(pv_of(final))) == ("0", 1)
+
+
+@pytest.mark.parametrize("bound", ["lower", "upper"])
+def test_a_score_outside_the_window_is_marked_as_a_bound(engine, bound):
+    result = engine.search(chess.Board(), Limit(depth=2))
+    (line,) = info_lines(replace(result, lines=(replace(result.lines[0], bound=bound),)), False)
+    assert INFO.fullmatch(line)[2] == f" {bound}bound"

@@ -1,5 +1,7 @@
 """Positions, options and bytes as clients send them, against the real process."""
 
+import shutil
+
 import chess
 import psutil
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from engine.options import OPTIONS
 from engine.uci.channel import LONGEST_LINE
 from engine.uci.parsing import LONGEST_GAME
+from eval.network_file import SHIPPED_NETWORK
 from tests.support import KIWIPETE
 from tests.uci_client import best_move, errors
 
@@ -63,8 +66,9 @@ def test_a_refused_position_is_named_and_the_previous_one_is_not_searched(uci):
     assert best_move(uci.go("position startpos", "go depth 1"))
 
 
-def test_a_game_of_ten_thousand_plies_is_searched(uci):
-    lines = uci.go("position startpos moves" + SHUFFLE * 2500, "go depth 6")
+@pytest.mark.parametrize("plies", [10_000, LONGEST_GAME])
+def test_a_very_long_game_is_searched(uci, plies):
+    lines = uci.go("position startpos moves" + SHUFFLE * (plies // 4), "go depth 6")
     assert best_move(lines) in chess.Board().legal_moves
 
 
@@ -81,6 +85,11 @@ def test_every_option_is_advertised_and_takes_its_own_default(uci):
 def test_an_empty_string_arrives_in_three_ways(uci):
     for ending in ("value <empty>", "value", ""):
         assert uci.ask(f"setoption name EvalFile {ending}") == []
+
+
+def test_spaces_in_a_value_are_kept(uci, tmp_path):
+    path = shutil.copy(SHIPPED_NETWORK, tmp_path / "two  spaces.nnue")
+    assert uci.ask(f"setoption name EvalFile value {path}") == []
 
 
 def test_a_bad_option_gets_one_line_that_names_the_cause(uci):

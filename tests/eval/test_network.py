@@ -18,7 +18,7 @@ from eval.network_file import (
     decode_network,
     read_network,
 )
-from tests.support import CROWDED, games, position_of, replay, team_at
+from tests.support import CROWDED, games, position_of, random_game, replay, resealed, team_at
 
 FOUR_BUCKETS = bytes(min(square // 8, 1) * 2 + square % 8 // 2 % 2 for square in range(64))
 
@@ -143,3 +143,28 @@ def test_eval_file_loads_another_network_and_an_empty_one_restores_the_shipped(e
     assert engine.evaluate(board) == by_definition(small(3), board)
     engine.configure({"EvalFile": "<empty>"})
     assert engine.evaluate(board) == by_definition(read_network(SHIPPED_NETWORK), board)
+
+
+def test_naming_the_same_file_again_loads_its_new_content(engine, tmp_path):
+    board, path = chess.Board(), tmp_path / "new.nnue"
+    for network in small(3), small(5):
+        path.write_bytes(network.encode())
+        engine.configure({"EvalFile": path})
+        assert engine.evaluate(board) == by_definition(network, board)
+
+
+def test_any_header_with_a_sound_checksum_is_refused_or_evaluated_by_the_formula(engine, tmp_path):
+    chance, path, refusals = random.Random(1), tmp_path / "odd.nnue", 0
+    sound = make_network(64, FOUR_BUCKETS, lambda size, limit: np.arange(size) % 11 - 4).encode()
+    for seed in range(200):
+        content = bytearray(sound)
+        content[chance.randrange(16, 120)] = chance.choice([0, 1, 3, 4, 16, 128, 255])
+        path.write_bytes(resealed(content))
+        try:
+            engine.configure({"EvalFile": path})
+        except NetworkError:
+            refusals += 1
+        else:
+            board = random_game(seed, 40)
+            assert engine.evaluate(board) == by_definition(read_network(path), board)
+    assert 0 < refusals < 200

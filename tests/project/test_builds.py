@@ -8,13 +8,17 @@ import chess
 import pytest
 
 from bitboards.backend.cpu import supported_levels
+from bitboards.layout import MAX_PLY
 from engine import Engine, Limit
-from tests.support import CROWDED, PATIENCE, ROOT
+from eval.network_file import SHIPPED_NETWORK, read_network
+from search.layout import MAX_DEPTH, Variation
+from search.tuning import PLAIN_ALPHA_BETA
+from tests.support import CROWDED, PATIENCE, ROOT, team_at
 
 EXTREMES = (
     *CROWDED,
     "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1",  # 218 moves
-    "8/8/k7/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 0 1",  # it reaches the greatest depth
+    "8/8/k7/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 0 1",  # it is searched very deeply
     "k7/pppppppp/8/8/8/8/PPPPPPPP/K7 w - - 99 9999",
 )
 
@@ -33,6 +37,22 @@ def test_the_most_extreme_positions_are_searched(uses_network):
     for board in map(chess.Board, EXTREMES):
         for lines in 1, 256:
             assert engine.search(board, Limit(nodes=300_000), lines=lines).move in board.legal_moves
+
+
+def test_a_search_ends_at_the_greatest_depth(engine):
+    bare = chess.Board("8/8/k7/8/8/8/8/K7 w - - 0 1")
+    assert engine.search(bare, Limit(depth=999)).lines[0].depth == MAX_DEPTH
+
+
+@pytest.mark.usefixtures("_stored_core")
+def test_a_line_ends_at_the_last_ply():
+    network = read_network(SHIPPED_NETWORK).to_record()
+    team, variation = team_at(chess.Board(), network, **PLAIN_ALPHA_BETA), Variation()
+    team.leader.node_limit = 300_000
+    team.core.begin_variation(team.leader, variation)
+    team.core.open_window(team.leader, variation, MAX_PLY + 4)
+    team.core.search_window(team.leader, variation)
+    assert team.leader.selective_depth == MAX_PLY
 
 
 def test_an_index_out_of_bounds_is_caught_when_checks_are_on():

@@ -24,6 +24,10 @@ def run(*command, **options):
     return subprocess.run(command, check=True, timeout=10 * PATIENCE, **options)
 
 
+def written_times(folder):
+    return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
+
+
 @pytest.fixture
 def checkout(tmp_path):
     """A repository whose one commit is the working tree."""
@@ -51,6 +55,7 @@ def test_it_installs_starts_without_compiling_and_plays(checkout, tmp_path, sour
         wanted = [wheel, "chess~=1.11"]  # the release that lichess-bot pins
     run(scripts / "pip", "install", "--quiet", *wanted)
     shutil.rmtree(checkout)
+    installed = written_times(scripts.parent)
 
     newcomer = {"cwd": home, "env": {"HOME": str(home), "PATH": os.defpath}}
     with Client([scripts / "kingsnake"], **newcomer) as client:
@@ -64,3 +69,4 @@ def test_it_installs_starts_without_compiling_and_plays(checkout, tmp_path, sour
     run(*annotate, "--out", "../out.pgn", input=moves, **newcomer)
     assert (tmp_path / "out.pgn").read_text().count("[%eval") == 20
     assert not list(home.iterdir())
+    assert written_times(scripts.parent) == installed  # so it might as well be read-only

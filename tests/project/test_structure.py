@@ -6,6 +6,7 @@ import re
 import pytest
 
 from engine.options import OPTIONS
+from eval.network_file import SHIPPED_NETWORK, read_network
 from tests.support import ROOT, kingsnake
 from uci_main import SUBCOMMANDS
 
@@ -61,3 +62,10 @@ def test_the_python_examples_run():
 def test_every_command_has_help_with_an_example_and_is_in_the_docs(name):
     assert f"example:\n  kingsnake {name}" in kingsnake(name, "--help").stdout
     assert any(f"kingsnake {name}" in page.read_text() for page in PAGES)
+
+
+def test_the_shipped_network_is_small_and_has_its_recipe_beside_it():
+    assert SHIPPED_NETWORK.stat().st_size < 8_000_000
+    assert (
+        read_network(SHIPPED_NETWORK).name in SHIPPED_NETWORK.with_suffix(".recipe.md").read_text()
+    )

@@ -56,3 +56,12 @@ def test_sudden_death_lasts_through_a_long_game_in_which_every_move_has_a_cost()
 def test_the_last_move_before_a_control_leaves_room_for_a_stall():
     budget = plan_budget(TUNING, Limit(clock=0.08, moves_to_go=1), 0.01, is_forced=False)
     assert 0 < budget.hard < 0.08 - 0.05
+
+
+@pytest.mark.parametrize("moves_to_go", [0, -3])
+def test_no_moves_to_go_means_the_rest_of_the_game(moves_to_go):
+    stated, absent = (
+        plan_budget(TUNING, Limit(clock=9, moves_to_go=moves), 0.01, is_forced=False)
+        for moves in (moves_to_go, None)
+    )
+    assert (stated.soft, stated.hard) == (absent.soft, absent.hard)
