@@ -83,6 +83,10 @@ def warn(message: object) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
+def warn_of_compiling() -> None:
+    warn("compiling; this normally happens once")
+
+
 def print_json(results: object) -> None:
     print(json.dumps(results, indent=2, allow_nan=False))
 

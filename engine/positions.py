@@ -23,11 +23,15 @@ def why_unplayable(board: chess.Board) -> str | None:
     return None
 
 
+def _require_playable(board: chess.Board) -> None:
+    if reason := why_unplayable(board):
+        raise ValueError(f"impossible position: {reason}")
+
+
 def tidy(board: chess.Board) -> None:
     """Drop what a FEN has claimed without grounds. An unplayable board raises ValueError."""
     board.promoted = 0  # the crazyhouse mark would make python-chess overlook a king
-    if reason := why_unplayable(board):
-        raise ValueError(f"impossible position: {reason}")
+    _require_playable(board)
     board.castling_rights = board.clean_castling_rights()
     if not can_really_capture_en_passant(board):
         board.ep_square = None
@@ -35,8 +39,7 @@ def tidy(board: chess.Board) -> None:
 
 def _rewind(board: chess.Board, plies: int) -> tuple[chess.Board, list[Move]]:
     """The board up to `plies` ago, and the moves since."""
-    if reason := why_unplayable(board):
-        raise ValueError(f"impossible position: {reason}")
+    _require_playable(board)
     past = board.copy(stack=min(plies, board.halfmove_clock))
     moves: list[Move] = []
     while past.move_stack:

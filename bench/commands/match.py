@@ -40,15 +40,10 @@ def add_match_flags(parser: Parser) -> None:
     add("--depth", type=count_from(1))
     add("--movetime", type=number_from(0.001), metavar="SECONDS")
     add("--ponder", action="store_true", help="let engines think on the opponent's time")
-    grace, hang = "how far a clock may run over (default 0)", "a hang, where there is no clock"
+    grace = "how far a clock may run over (default 0)"
     add("--margin", type=number_from(0), default=0.0, metavar="SECONDS", help=grace)
-    add(
-        "--timeout",
-        type=number_from(0.1),
-        default=60.0,
-        metavar="SECONDS",
-        help=f"{hang} (default 60)",
-    )
+    hang = "a hang, where there is no clock (default 60)"
+    add("--timeout", type=number_from(0.1), default=60.0, metavar="SECONDS", help=hang)
 
     add = parser.add_argument_group("adjudication (default: none)").add_argument
     moves: dict[str, Any] = {"type": count_from(1), "metavar": "N"}

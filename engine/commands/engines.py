@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from engine.api import Engine
-from engine.cli import UserError, warn
+from engine.cli import UserError, warn, warn_of_compiling
 
 
 def add_option_flag(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +21,6 @@ def add_option_flag(parser: argparse.ArgumentParser) -> None:
 def engine_with(options: Sequence[str]) -> Engine:
     settings = {name: value for name, _, value in (text.partition("=") for text in options)}
     try:
-        return Engine(
-            settings,
-            on_compile=lambda: warn("compiling; this normally happens once"),
-            on_notice=warn,
-        )
+        return Engine(settings, on_compile=warn_of_compiling, on_notice=warn)
     except ValueError as error:
         raise UserError(str(error)) from error

@@ -2,7 +2,7 @@
 
 from typing import Protocol, cast
 
-from engine.cli import warn
+from engine.cli import warn_of_compiling
 from engine.loader import load_kernels
 from search.layout import Worker
 from training.kernels.layout import Dice, Games, Learner, Optimiser, Sample, Samples, SelfPlay
@@ -26,6 +26,4 @@ class Core(Protocol):
 
 
 def load_core() -> Core:
-    return cast(
-        Core, load_kernels(KERNELS, Core, lambda: warn("compiling; this normally happens once"))
-    )
+    return cast(Core, load_kernels(KERNELS, Core, warn_of_compiling))
