@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "selfplay": ("training.commands.selfplay", "play games to learn from"),
     "train": ("training.commands.train", "fit a network, or the linear weights, to such games"),
     "generation": ("training.commands.generation", "play, train, match, and promote a winner"),
+    "lineage": ("training.commands.lineage", "show how far such generations have come"),
     "calibrate": ("training.commands.calibrate", "fit winning chances to the scores of such games"),
 }
 

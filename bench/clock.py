@@ -44,37 +44,49 @@ class Pace:
     margin: float = 0.0  # how far a clock may run over
     patience: float = 60.0
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What makes games comparable. Stored matches are found by it, so it never changes."""
+        return str(self.control), self.nodes, self.depth, self.move_time, self.margin
+
 
 class Clocks:
     """Both sides' remaining time."""
 
-    def __init__(self, pace: Pace) -> None:
-        self._pace = pace
-        self._left = dict.fromkeys(chess.COLORS, pace.control.seconds if pace.control else 0.0)
+    def __init__(self, white: Pace, black: Pace) -> None:
+        self._paces = {chess.WHITE: white, chess.BLACK: black}
+        self._left = {s: p.control.seconds if p.control else 0.0 for s, p in self._paces.items()}
         self._moves_made = dict.fromkeys(chess.COLORS, 0)
 
     def limit(self, side: chess.Color) -> chess.engine.Limit:
-        pace, control = self._pace, self._pace.control
+        pace, control = self._paces[side], self._paces[side].control
         limit = chess.engine.Limit(time=pace.move_time, depth=pace.depth, nodes=pace.nodes)
         if control:
-            limit.white_clock, limit.black_clock = self._left[chess.WHITE], self._left[chess.BLACK]
-            limit.white_inc = limit.black_inc = control.increment or None
+            # An opponent without a clock is shown with this one: engines expect both.
+            white, black = (c if self._paces[c].control else side for c in chess.COLORS)
+            limit.white_clock, limit.white_inc = self._left[white], self._increment(white)
+            limit.black_clock, limit.black_inc = self._left[black], self._increment(black)
             if control.moves:
                 limit.remaining_moves = control.moves - self._moves_made[side] % control.moves
         return limit
 
+    def _increment(self, side: chess.Color) -> float | None:
+        control = self._paces[side].control
+        return control.increment if control and control.increment else None
+
     def timeout(self, side: chess.Color) -> float:
         """How long to wait before calling it a hang."""
-        if self._pace.control:
-            return self._left[side] + self._pace.margin + _HANG_GRACE
-        return self._pace.patience + (self._pace.move_time or 0)
+        pace = self._paces[side]
+        if pace.control:
+            return self._left[side] + pace.margin + _HANG_GRACE
+        return pace.patience + (pace.move_time or 0)
 
     def charge(self, side: chess.Color, seconds: float) -> bool:
         """Take a move's time off the clock. Return whether the flag is still up."""
-        control = self._pace.control
+        control = self._paces[side].control
         if not control:
             return True
-        if seconds > self._left[side] + self._pace.margin:
+        if seconds > self._left[side] + self._paces[side].margin:
             return False
         self._moves_made[side] += 1
         self._left[side] = max(self._left[side] - seconds, 0) + control.increment

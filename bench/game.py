@@ -30,7 +30,6 @@ _TERMINATIONS = {
 class Conditions:
     """What all games of a match have in common."""
 
-    pace: Pace
     adjudication: Adjudication
     ponder: bool = False
 
@@ -43,6 +42,7 @@ class Fixture:
     slot: Slot
     white: Player
     black: Player
+    paces: tuple[Pace, Pace]  # White's and Black's
     opening: Opening
     conditions: Conditions
 
@@ -57,11 +57,18 @@ def _comment(info: Info | None, answer: Answer) -> str:
     return f"{score}/{info.number('depth') or 0} {answer.seconds:.3f}s"
 
 
+def _time_control_tags(*paces: Pace) -> dict[str, str]:
+    white, black = (str(pace.control or "-") for pace in paces)
+    if white == black:
+        return {"TimeControl": white}
+    return {"WhiteTimeControl": white, "BlackTimeControl": black}
+
+
 class _Game:
     def __init__(self, fixture: Fixture) -> None:
         self._fixture, self._conditions = fixture, fixture.conditions
         self._board = fixture.opening.board()
-        self._clocks = Clocks(fixture.conditions.pace)
+        self._clocks = Clocks(*fixture.paces)
         self._record = chess.pgn.Game.from_board(self._board)
         self._node = self._record.end()
         self._white_scores: list[int | None] = []
@@ -130,7 +137,7 @@ class _Game:
             Date=f"{datetime.date.today():%Y.%m.%d}",
             White=tag_value(fixture.white.name),
             Black=tag_value(fixture.black.name),
-            TimeControl=str(self._conditions.pace.control or "-"),
+            **_time_control_tags(*fixture.paces),
             Termination=ending.termination,
             **entry.tags(fixture.match_id),
         )

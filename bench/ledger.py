@@ -84,6 +84,7 @@ class Ledger:
         self._path, self._match_id = path, match_id
         self.entries: dict[Slot, Entry] = {}
         self.other_games = 0
+        self._stored_games: dict[int, str] = {}
         if path:
             try:
                 self._recover(path)
@@ -125,7 +126,12 @@ class Ledger:
         except (KeyError, ValueError, TypeError) as error:
             raise UserError(f"{place}: this game of the match has damaged tags: {error}") from error
         self.entries.setdefault(entry.slot, entry)
+        self._stored_games[entry.slot.pair] = game
         return True
+
+    def game_of_pair(self, number: int) -> str | None:
+        """The PGN of a game with that pair's opening, if an earlier run has played one."""
+        return self._stored_games.get(number)
 
     def add(self, entry: Entry, pgn: str) -> None:
         if self._path:

@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass
 from itertools import product
 from pathlib import Path
 
+from bench.clock import Pace
 from bench.connection import borrowed
 from bench.executor import Executor
 from bench.game import Conditions, Fixture, play_game
 from bench.ledger import Ledger, Slot
-from bench.openings import Openings
+from bench.openings import Opening, Openings
 from bench.players import Player
 from bench.standings import Standings
 from bench.statistics import Sprt
@@ -22,6 +23,7 @@ from engine.progress import progress
 @dataclass(frozen=True, kw_only=True)
 class Match:
     players: Sequence[Player]
+    paces: Sequence[Pace]  # one for each player
     openings: Openings
     conditions: Conditions
     pairs: int  # against each opponent
@@ -34,12 +36,12 @@ class Match:
 
         Saved matches are found by it, so the same settings must always give the same value.
         """
-        pace, rules = self.conditions.pace, self.conditions.adjudication
+        paces = [pace.identity for pace in self.paces]
         settings = (
             [(player.command, sorted(player.options)) for player in self.players],
             self.openings.identity,
-            (str(pace.control), pace.nodes, pace.depth, pace.move_time, pace.margin),
-            sorted(asdict(rules).items()),
+            paces if len(set(paces)) > 1 else paces[0],
+            sorted(asdict(self.conditions.adjudication).items()),
             self.conditions.ponder,
             *self.subjects,
         )
@@ -50,12 +52,12 @@ class Match:
             for opponent, leg in product(range(1, len(self.players)), (1, 2)):
                 yield Slot(pair, opponent, leg)
 
-    def fixture(self, slot: Slot) -> Fixture:
-        white, black = self.players[0], self.players[slot.opponent]
-        if slot.leg == 2:
-            white, black = black, white
-        opening = self.openings.for_pair(slot.pair)
-        return Fixture(self.identity, slot, white, black, opening, self.conditions)
+    def fixture(self, slot: Slot, opening: Opening) -> Fixture:
+        white, black = (0, slot.opponent) if slot.leg == 1 else (slot.opponent, 0)
+        players, paces = (self.players[white], self.players[black]), self.paces
+        return Fixture(
+            self.identity, slot, *players, (paces[white], paces[black]), opening, self.conditions
+        )
 
 
 def _try_out(job: tuple[Player, bool]) -> None:
@@ -98,4 +100,5 @@ class MatchRun:
                 return
             if slot not in self._ledger.entries:
                 last_begun = max(last_begun, slot[:2])
-                yield self._match.fixture(slot)
+                begun = self._ledger.game_of_pair(slot.pair)
+                yield self._match.fixture(slot, self._match.openings.for_pair(slot.pair, begun))

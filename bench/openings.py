@@ -1,19 +1,20 @@
 """Where a match's games start: from a file of positions or games, or from lines made up here."""
 
 import hashlib
+import io
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
 import chess
+import chess.pgn
 
 from bench.endings import ending_by_rule
 from bench.epd import COMMENT_STARTS, read_epd
 from engine.api import Engine, Limit
-from engine.benchmark import EXPECTED_NODES
 from engine.cli import UserError
 from engine.pgn_files import read_games
 from engine.text_files import BadRecord, read_lines
@@ -45,10 +46,10 @@ def _opening_at(board: chess.Board, chess960: bool) -> Opening:
 class Openings(Protocol):
     """The opening of each pair of games is the same whenever it is asked for."""
 
-    identity: str  # changes if any opening would
+    identity: str  # stored matches are found by it
     needs_chess960: bool
 
-    def for_pair(self, number: int) -> Opening: ...
+    def for_pair(self, number: int, stored_game: str | None = None) -> Opening: ...
 
 
 def _boards(path: Path) -> Iterator[tuple[int, chess.Board] | BadRecord]:
@@ -93,20 +94,28 @@ class FileOpenings:
     def __len__(self) -> int:
         return len(self._openings)
 
-    def for_pair(self, number: int) -> Opening:
+    def for_pair(self, number: int, stored_game: str | None = None) -> Opening:
         return self._openings[(number - 1) % len(self._openings)]
 
 
 class MadeUpOpenings:
-    """Random choices among sensible moves, kept if Kingsnake finds the result level."""
+    """Random choices among sensible moves, kept if Kingsnake finds the result level.
+
+    Another release would choose others, so a pair that has begun takes its opening from its game.
+    """
 
     def __init__(self, seed: int, chess960: bool) -> None:
         self._seed, self.needs_chess960 = seed, chess960
         self._engine = Engine({"Hash": 1})
         self._made: dict[int, Opening] = {}
-        self.identity = f"made up from seed {seed} by bench {EXPECTED_NODES}, {chess960=}"
+        self.identity = f"made up from seed {seed} by bench 3015726, {chess960=}"  # for good
 
-    def for_pair(self, number: int) -> Opening:
+    def for_pair(self, number: int, stored_game: str | None = None) -> Opening:
+        if stored_game and (game := chess.pgn.read_game(io.StringIO(stored_game))):
+            board = game.board()
+            for move in islice(game.mainline_moves(), _PLIES):
+                board.push(move)
+            return _opening_at(board, self.needs_chess960)
         if number not in self._made:
             chance = random.Random(f"{self._seed} {number}")
             while not self._is_level(board := self._wander(chance)):

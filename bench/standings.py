@@ -1,6 +1,5 @@
 """Adds up a match's games, and presents the totals."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -29,8 +28,6 @@ class Tally:
         return f"{record}  {self.score:.1%}  {estimate(self.pentanomial)}"
 
     def as_json(self) -> dict[str, Any]:
-        rating = estimate(self.pentanomial)
-        ratings = {"elo": rating.elo, "elo_low": rating.low, "elo_high": rating.high}
         return {
             "opponent": self.opponent,
             "games": self.games.total(),
@@ -39,7 +36,7 @@ class Tally:
             "losses": self.games[0],
             "score": self.score,
             "pentanomial": self.pentanomial,
-            **{name: elo if math.isfinite(elo) else None for name, elo in ratings.items()},
+            **estimate(self.pentanomial).as_json(),
         }
 
 

@@ -59,6 +59,10 @@ class Estimate:
     def __str__(self) -> str:
         return f"{self.elo:+.0f} Elo (95%: {self.low:+.0f} to {self.high:+.0f})"
 
+    def as_json(self) -> dict[str, float | None]:
+        ratings = {"elo": self.elo, "elo_low": self.low, "elo_high": self.high}
+        return {name: elo if math.isfinite(elo) else None for name, elo in ratings.items()}
+
 
 def estimate(counts: Pentanomial) -> Estimate:
     if not sum(counts):

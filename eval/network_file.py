@@ -1,6 +1,7 @@
 """The network file. `docs/formats.md` gives its layout."""
 
 import hashlib
+import re
 import struct
 import zlib
 from dataclasses import dataclass
@@ -69,6 +70,12 @@ class NetworkFile:
         return network
 
 
+def _exceeds(values: bytes, limit: int) -> bool:
+    """Read as UTF-16, each weight is a character, and a pattern scans millions in milliseconds."""
+    outside = f"[^\\0-\\u{limit:04x}\\u{0x10000 - limit:04x}-\\uffff]"
+    return re.search(outside, values.decode("utf-16-le", "surrogatepass")) is not None
+
+
 def decode_network(content: bytes) -> NetworkFile:
     """Raise `NetworkError`, with the reason, for anything but a whole and sound network."""
     start = _PREFIX.size + _SHAPE.size
@@ -100,7 +107,7 @@ def decode_network(content: bytes) -> NetworkFile:
         ("a hidden", network.hidden_weights + network.hidden_biases, MAX_HIDDEN_WEIGHT),
         ("an output", network.output_weights, MAX_OUTPUT_WEIGHT),
     ):
-        if max(map(abs, set(memoryview(values).cast("h")))) > limit:
+        if _exceeds(values, limit):
             raise NetworkError(f"{layer} weight exceeds {limit}, and could overflow")
     return network
 

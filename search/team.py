@@ -88,14 +88,20 @@ class Team:
     def begin_search(self, handicap: Handicap | None) -> None:
         """Prepare every worker for the game that is set. A handicap rules out the tablebases."""
         self.core.age_table(self.table)
-        probing, library = self._probing, self._probing.library
         for worker in self.workers:
             self.core.begin_search(worker)
             worker.misjudgement = handicap.misjudgement if handicap else 0
             worker.misjudgement_seed = handicap.seed if handicap else 0
-            prober = worker.prober
+        if handicap:
+            self.stop_probing()
+        else:
+            self.equip_probers()
+
+    def equip_probers(self) -> None:
+        probing, library = self._probing, self._probing.library
+        for prober in (worker.prober for worker in self.workers):
             prober.most_men = 0
-            if library and not handicap:
+            if library:
                 prober.tablebases = library.record
                 prober.most_men = min(probing.most_men, library.most_men)
                 prober.least_depth = probing.least_depth

@@ -11,12 +11,16 @@ from typing import Any
 import numpy as np
 
 from engine.cli import UserError, write_atomically
+from eval.layout import INPUTS, OUTPUT_BUCKETS
+from eval.weights import read_weights
 from training.descent import Descent
-from training.models import Parameters
+from training.models import LinearModel, Model, NetworkModel, Parameters
+from training.recipe import UNSTATED_RECIPE, Recipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+ADVICE = "delete it to start afresh, or choose another --out"
 
-_WHERE_UNSTATED = {"spread": 400, "hindsight": 0.0}  # a recipe may lack these
+_DAMAGE = OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error
 
 
 @dataclass
@@ -31,6 +35,9 @@ class Journal:
     positions_seen: int = 0
     losses: list[dict[str, float | None]] = field(default_factory=list)  # one entry a round
 
+    def stored_recipe(self) -> Recipe:
+        return Recipe(**{n: self.recipe.get(n, value) for n, value in UNSTATED_RECIPE.items()})
+
 
 def _arrays(descent: Descent) -> dict[str, Parameters]:
     return {
@@ -41,35 +48,33 @@ def _arrays(descent: Descent) -> dict[str, Parameters]:
 
 
 def save_checkpoint(path: Path, journal: Journal, descent: Descent) -> None:
-    journal.steps, archive = descent.steps, io.BytesIO()
+    journal.steps, archive, model = descent.steps, io.BytesIO(), descent.model
     members: dict[str, Any] = {"version": FORMAT_VERSION, "journal": json.dumps(asdict(journal))}
-    members.update(_arrays(descent))
+    members["king_buckets"] = np.frombuffer(model.king_buckets, np.uint8)
+    members.update({name: model.in_file_order(flat) for name, flat in _arrays(descent).items()})
     np.savez(archive, **members)
     write_atomically(path, archive.getvalue())
 
 
-def restore_checkpoint(path: Path, recipe: dict[str, Any], descent: Descent) -> Journal:
-    """Put `descent` back where it was, if the checkpoint is of the same recipe."""
-    advice = "delete it to start afresh, or choose another --out"
+def _model_with(size: int, king_buckets: bytes) -> Model:
+    width = size // (INPUTS * (max(king_buckets) + 1) + 1 + 2 * OUTPUT_BUCKETS)
+    linear = LinearModel(read_weights())
+    return linear if size == len(linear.values) else NetworkModel(width, king_buckets)
+
+
+def read_checkpoint(path: Path, threads: int, king_buckets: bytes) -> tuple[Journal, Descent]:
+    """Training as it was left. `king_buckets` are the starting network's, which version 1 lacks."""
     try:
         with path.open("rb") as file, np.load(file) as archive:
-            if (version := int(archive["version"])) != FORMAT_VERSION:
+            if (version := int(archive["version"])) > FORMAT_VERSION:
                 raise UserError(f"{path} has format version {version}, not {FORMAT_VERSION}")
             journal = Journal(**json.loads(str(archive["journal"])))
-            for name, value in (_WHERE_UNSTATED | journal.recipe).items():
-                if recipe.get(name) != value:
-                    raise UserError(f"{path} is of training with {name} {value}: {advice}")
+            layout = archive["king_buckets"].tobytes() if version > 1 else king_buckets
+            model = _model_with(len(archive["values"]), layout)
+            descent = Descent(model, threads, journal.stored_recipe())
             for name, array in _arrays(descent).items():
-                array[:] = archive[name]
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        TypeError,
-        EOFError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
-        raise UserError(f"{path} is damaged ({type(error).__name__}): {advice}") from error
+                array[:] = model.in_file_order(archive[name], is_undone=True)
+    except _DAMAGE as error:
+        raise UserError(f"{path} is damaged ({type(error).__name__}): {ADVICE}") from error
     descent.steps = journal.steps
-    return journal
+    return journal, descent

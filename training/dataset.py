@@ -6,56 +6,48 @@ are shuffled. So every batch draws on a random sample of the shards, however man
 
 import random
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from bitboards.records import allocate, allocate_array, size_of
-from engine.cli import UserError, warn
-from eval.layout import CENTIPAWNS_PER_UNIT
+from engine.cli import UserError
+from training.catalogue import count_positions, warn_of_damage
 from training.kernels.core import load_core
 from training.kernels.layout import UNPLAYABLE, Dice, Sample, Samples
+from training.recipe import Recipe
 from training.shards import ShardError, read_shard
 
 _VALIDATION_POSITIONS = 500_000
+_SHARDS_AT_ONCE = 8  # for each thread
 
 
-class Aim(NamedTuple):
-    """How scores become targets, as `training.kernels.targets` explains."""
-
-    spread: int = CENTIPAWNS_PER_UNIT
-    hindsight: float = 0.0
-
-
-_OWN_SCORE = Aim()
-
-
-def make_buffer(capacity: int, aim: Aim = _OWN_SCORE) -> Samples:
+def make_buffer(capacity: int, recipe: Recipe) -> Samples:
     samples = allocate(Samples)
     samples.items, samples.capacity = allocate_array(Sample, capacity), capacity
-    samples.spread, samples.hindsight = aim
+    samples.spread, samples.hindsight = recipe.spread, recipe.hindsight
+    samples.forgets_clock = recipe.forgets_clock
     return samples
 
 
 class Dataset:
-    """The sound shards among `paths`. A damaged one is named once, and left out."""
+    """The games in `paths`, each once. A damaged shard is named once, and left out."""
 
-    def __init__(self, paths: Sequence[Path], buffer_megabytes: int, aim: Aim = _OWN_SCORE) -> None:
-        self._core = load_core()
-        self._damaged: set[Path] = set()
-        self.sizes: dict[Path, int] = {}
-        for path in paths:
-            try:
-                self.sizes[path] = read_shard(path).label.kept
-            except ShardError as error:
-                self._skip(path, error)
+    def __init__(self, paths: Sequence[Path], recipe: Recipe, threads: int = 1) -> None:
+        self._core, self._recipe, self._threads = load_core(), recipe, threads
+        self.damaged: set[Path] = set()
+        self.sizes = count_positions(paths)
         if not self.sizes:
             raise UserError("there are no games to learn from; `kingsnake selfplay` makes them")
         self.positions = sum(self.sizes.values())
-        allowed = max((buffer_megabytes << 20) // size_of(Sample), *self.sizes.values())
-        self._buffer = make_buffer(min(allowed, self.positions), aim)
-        self.validation = make_buffer(_VALIDATION_POSITIONS, aim)
+        allowed = max((recipe.buffer_megabytes << 20) // size_of(Sample), *self.sizes.values())
+        self._buffer = make_buffer(min(allowed, self.positions), recipe)
+        self.validation = make_buffer(_VALIDATION_POSITIONS, recipe)
         everywhere = random.Random(0).sample(list(self.sizes), len(self.sizes))
         self._fill(self.validation, everywhere, held_out=True)
+        if len(self.damaged) == len(self.sizes):
+            raise UserError("there are no games to learn from: every shard is damaged")
 
     def rounds(self, seed: str) -> list[list[Path]]:
         """One epoch's shards, in groups that each fit the buffer."""
@@ -78,20 +70,22 @@ class Dataset:
         return self._buffer
 
     def _fill(self, samples: Samples, paths: Iterable[Path], held_out: bool) -> None:
-        samples.count = 0
-        for path in paths:
-            if samples.count == samples.capacity:
-                return
-            try:
-                if (
-                    self._core.add_samples(samples, read_shard(path).to_record(), held_out)
-                    == UNPLAYABLE
-                ):
-                    raise ShardError("one of its games breaks the rules")
-            except ShardError as error:
-                self._skip(path, error)
+        samples.count, remaining = 0, iter(paths)
+        with ThreadPoolExecutor(self._threads) as pool:
+            while samples.count < samples.capacity and (
+                batch := list(islice(remaining, _SHARDS_AT_ONCE * self._threads))
+            ):
+                for part in pool.map(partial(self._replay, held_out=held_out), batch):
+                    self._core.append_samples(samples, part)
 
-    def _skip(self, path: Path, error: ShardError) -> None:
-        if path not in self._damaged:
-            self._damaged.add(path)
-            warn(f"skipping {path}: {error}")
+    def _replay(self, path: Path, held_out: bool) -> Samples:
+        samples = make_buffer(self.sizes[path], self._recipe)
+        try:
+            games = read_shard(path).to_record()
+            if self._core.add_samples(samples, games, held_out) == UNPLAYABLE:
+                raise ShardError("one of its games breaks the rules")
+        except ShardError as error:
+            if path not in self.damaged:
+                self.damaged.add(path)
+                warn_of_damage(path, error)
+        return samples

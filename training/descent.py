@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from bitboards.records import allocate
-from eval.layout import LANES
+from eval.layout import INPUTS, LANES
 from training.kernels.core import load_core
 from training.kernels.layout import MOMENTUM_DECAY, VARIANCE_DECAY, Learner, Optimiser, Samples
 from training.models import Model, pointer_to, zeros
+from training.recipe import Recipe
 
 T = TypeVar("T")
 
@@ -16,18 +17,22 @@ T = TypeVar("T")
 class Descent:
     """A model with its optimiser. The same batches on as many threads give the same model."""
 
-    def __init__(self, model: Model, threads: int, result_share: float) -> None:
-        size = len(model.values)
+    def __init__(self, model: Model, threads: int, recipe: Recipe) -> None:
+        size, buckets = len(model.values), max(model.king_buckets) + 1
         self.model, self.steps = model, 0
-        self.momenta, self.variances = zeros(size), zeros(size)
+        self._weight_decay = recipe.weight_decay if model.width else 0.0
+        self._shared = INPUTS * model.width if recipe.factorised and buckets > 1 else 0
+        self._free = size
+        self.momenta, self.variances = zeros(size + self._shared), zeros(size + self._shared)
         self.gradients = zeros(threads * size).reshape(threads, size)
         self._core, self._helpers = load_core(), ThreadPoolExecutor(threads)
         self._learners = [allocate(Learner) for _ in range(threads)]
         for learner, gradients in zip(self._learners, self.gradients, strict=True):
-            learner.result_share = result_share
+            learner.result_share = recipe.result_share
             model.equip(learner, gradients)
         self._optimiser = optimiser = Optimiser()
         optimiser.size, optimiser.thread_count, optimiser.limit = size, threads, model.limit
+        optimiser.king_buckets = buckets
         optimiser.values, optimiser.gradients = pointer_to(model.values), pointer_to(self.gradients)
         optimiser.momenta, optimiser.variances = (
             pointer_to(self.momenta),
@@ -51,12 +56,20 @@ class Descent:
         # Both averages start at zero, which the early steps must make up for.
         correction = (1 - VARIANCE_DECAY**self.steps) ** 0.5 / (1 - MOMENTUM_DECAY**self.steps)
         optimiser.gradient_scale, optimiser.step_size = 1 / (end - start), rate * correction
-        optimiser.shrinkage = 1 - rate * self.model.weight_decay
-        self._share_out(
-            lambda _, low, high: self._core.take_step(optimiser, low * LANES, high * LANES),
-            optimiser.size // LANES,
-        )
+        optimiser.shrinkage = 1 - rate * self._weight_decay
+        if self._shared:
+            self._step(self._core.take_shared_step, self._shared)
+        self._step(self._core.take_step, self._free)
         return loss
+
+    def settle(self) -> None:
+        """From now on, only what the model stores finely goes on learning."""
+        self._free = self.model.settle()
+
+    def _step(self, kernel: Callable[[Optimiser, int, int], None], count: int) -> None:
+        self._share_out(
+            lambda _, low, high: kernel(self._optimiser, low * LANES, high * LANES), count // LANES
+        )
 
     def _share_out(self, work: Callable[[int, int, int], T], count: int) -> list[T]:
         """Give each thread an equal part of `range(count)`. This one takes the first."""

@@ -22,12 +22,11 @@ from eval.layout import (
 from eval.network_file import NetworkFile
 from eval.terms import FEATURE_COUNT
 from eval.weights import format_weights
+from training.growth import INITIAL_SPREAD, Shape, king_bucket_layout
 from training.kernels.core import load_core
 from training.kernels.layout import Layers, Learner, Samples
 
 Parameters = NDArray[np.float32]
-
-_INITIAL_SPREAD = 0.06  # some thirty inputs are on, so sums start well inside the active range
 
 
 def zeros(size: int) -> Parameters:
@@ -42,12 +41,15 @@ def pointer_to(values: Parameters) -> Array[float]:
 class Model(Protocol):
     values: Parameters  # a multiple of `LANES` of them
     limit: float  # on each one's magnitude
-    weight_decay: float
+    width: int  # zero for the linear weights
+    king_buckets: bytes
 
     def equip(self, learner: Learner, gradients: Parameters) -> None: ...
     def loss(
         self, learner: Learner, samples: Samples, start: int, end: int, learns: bool
     ) -> float: ...
+    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters: ...
+    def settle(self) -> int: ...
     def encode(self) -> bytes: ...
 
 
@@ -66,10 +68,9 @@ class NetworkModel:
     """The network that `eval` runs, before quantisation."""
 
     limit = MAX_HIDDEN_WEIGHT / HIDDEN_SCALE  # which keeps the output weights in their range too
-    weight_decay = 0.01
 
     def __init__(self, width: int, king_buckets: bytes = bytes(64)) -> None:
-        self.width, self._king_buckets = width, king_buckets
+        self.width, self.king_buckets = width, king_buckets
         inputs, outputs = INPUTS * (max(king_buckets) + 1), OUTPUT_BUCKETS
         self._parts = (
             _Part("weights", "hidden_weights", inputs * width, HIDDEN_SCALE, "<i2"),
@@ -82,12 +83,15 @@ class NetworkModel:
         self._core = load_core()
 
     @classmethod
-    def random(cls, width: int, seed: int) -> "NetworkModel":
-        model, chance = cls(width), np.random.default_rng(seed)
+    def random(cls, shape: Shape, seed: int) -> "NetworkModel":
+        width, chance = shape.width, np.random.default_rng(seed)
+        model = cls(width, king_bucket_layout(shape.king_buckets))
         layers = model.split(model.values)
-        layers["weights"][:] = chance.normal(0, _INITIAL_SPREAD, layers["weights"].size)
+        weights = chance.normal(0, INITIAL_SPREAD, INPUTS * width)
+        layers["weights"][:] = np.tile(weights, shape.king_buckets)
         outputs = chance.normal(0, (2 * width) ** -0.5, 2 * width)
         layers["output_weights"][:] = np.tile(outputs, OUTPUT_BUCKETS)
+        model.values[:] = model.in_file_order(model.values, is_undone=True)
         return model
 
     @classmethod
@@ -97,7 +101,25 @@ class NetworkModel:
         for part in model._parts:
             stored = np.frombuffer(getattr(network, part.stored_name), part.dtype)
             layers[part.layer][:] = stored / part.scale
+        model.values[:] = model.in_file_order(model.values, is_undone=True)
         return model
+
+    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
+        """A copy with each input's weights together, as files have them, and not in slices."""
+        copy, slices = flat.copy(), self.width // LANES
+        weights = self.split(flat)["weights"]
+        rows = weights.reshape((-1, slices, LANES) if is_undone else (slices, -1, LANES))
+        copy[: weights.size] = rows.swapaxes(0, 1).ravel()
+        return copy
+
+    def settle(self) -> int:
+        """Round the output weights, whose steps in a file are coarse, as they will be stored.
+
+        Return how many parameters precede them. Those can go on learning, and make up for it.
+        """
+        weights = self.split(self.values)["output_weights"]
+        weights[:] = np.rint(weights * OUTPUT_SCALE) / OUTPUT_SCALE
+        return sum(part.size for part in self._parts[:2])
 
     def split(self, flat: Parameters) -> dict[str, Parameters]:
         """Views of each layer's share of the values, or of their gradients."""
@@ -105,8 +127,8 @@ class NetworkModel:
         return {p.layer: flat[end - p.size : end] for p, end in zip(self._parts, ends, strict=True)}
 
     def equip(self, learner: Learner, gradients: Parameters) -> None:
-        learner.width = self.width
-        raw_bytes(learner.king_buckets)[:] = self._king_buckets
+        learner.width, learner.inputs = self.width, INPUTS * (max(self.king_buckets) + 1)
+        raw_bytes(learner.king_buckets)[:] = self.king_buckets
         self._point(learner.values, self.values)
         self._point(learner.gradients, gradients)
 
@@ -114,12 +136,12 @@ class NetworkModel:
         return self._core.network_loss(learner, samples, start, end, learns)
 
     def encode(self) -> bytes:
-        layers = self.split(self.values)
+        layers = self.split(self.in_file_order(self.values))
         stored = {
             part.stored_name: np.rint(layers[part.layer] * part.scale).astype(part.dtype).tobytes()
             for part in self._parts
         }
-        return NetworkFile(self.width, self._king_buckets, **stored).encode()
+        return NetworkFile(self.width, self.king_buckets, **stored).encode()
 
     def _point(self, layers: Layers, flat: Parameters) -> None:
         for name, values in self.split(flat).items():
@@ -130,7 +152,7 @@ class LinearModel:
     """The linear evaluation's weights: the middlegame's, then the endgame's."""
 
     limit = 10.0
-    weight_decay = 0.0
+    width, king_buckets = 0, bytes(64)
 
     def __init__(self, start: LinearWeights) -> None:
         self.values = zeros(2 * FEATURE_COUNT + -2 * FEATURE_COUNT % LANES)
@@ -144,6 +166,12 @@ class LinearModel:
 
     def loss(self, learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
         return self._core.linear_loss(learner, samples, start, end, learns)
+
+    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
+        return flat
+
+    def settle(self) -> int:
+        return len(self.values)
 
     def encode(self) -> bytes:
         rounded: Any = np.rint(self.values * CENTIPAWNS_PER_UNIT).astype(int)

@@ -1,58 +1,29 @@
 """Fills a folder with shards of self-play games. Each shard is one job for the executor."""
 
 import hashlib
-import json
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from bench.executor import Executor
 from bitboards.records import allocate, allocate_array, raw_bytes, size_of
-from engine import __version__
-from engine.benchmark import EXPECTED_NODES
 from engine.cli import UserError, warn, write_atomically
 from engine.loader import load_kernels
 from engine.progress import progress
-from eval.network_file import NetworkFile
 from eval.weights import read_weights
 from search import core as search_core
-from search.team import Team
+from search.tablebases.library import Library
+from search.team import Probing, Team
 from search.tuning import make_tuning
+from training.catalogue import count_positions
 from training.kernels.core import load_core
-from training.kernels.layout import MAX_GAME_PLIES, Game, Games, SelfPlay, Turn
-from training.shards import SUFFIX, Label, Shard, ShardError, read_shard
+from training.kernels.layout import MAX_GAME_PLIES, RANDOM_OPENING, Game, Games, SelfPlay, Turn
+from training.runs import Run
+from training.shards import SUFFIX, Label, Shard
 
-LINEAR = "linear"
 _TURNS_PER_KEPT = 4  # room for far more than are ever needed; pages that stay untouched are free
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    nodes: int = 400
-    seed: int = 1
-    chess960_percent: int = 10
-    played_out_percent: int = 15
-
-
-@dataclass(frozen=True)
-class Run:
-    """Self-play with one evaluation: the linear one if there is no network."""
-
-    settings: Settings
-    network: NetworkFile | None
-    shard_positions: int = 50_000
-
-    @property
-    def network_name(self) -> str:
-        return self.network.name if self.network else LINEAR
-
-    @property
-    def identity(self) -> str:
-        """Begins its shards' names, and seeds them, so different runs can share a folder."""
-        described = json.dumps([self.network_name, asdict(self.settings)], sort_keys=True)
-        return hashlib.sha256(described.encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
@@ -62,15 +33,35 @@ class _Job:
     positions: int
 
 
+def open_tables(folders: str) -> Library:
+    """Labels must not depend on which machine played, so any fault is an error."""
+    library = Library(load_kernels(search_core.KERNELS, search_core.Core), folders)
+    if library.faults or not library.most_men:
+        cause = library.faults[0].removeprefix("skipping ") if library.faults else "there are none"
+        raise UserError(f"cannot use the tablebases in {folders}: {cause}")
+    return library
+
+
+def _player(run: Run) -> Team:
+    """Its scores do not fade toward the fifty-move rule: a network cannot see the clock."""
+    weights, tuning = read_weights(), make_tuning({"fifty_move_fade": 0})
+    team = Team(load_kernels(search_core.KERNELS, search_core.Core), tuning, weights, 1)
+    team.use_evaluation(weights, run.network.to_record() if run.network else None)
+    if run.syzygy:
+        team.use_tablebases(Probing(open_tables(run.syzygy), run.settings.table_men))
+    team.equip_probers()
+    return team
+
+
 def _play_shard(job: _Job) -> tuple[_Job, Shard]:
-    core, settings, network = load_core(), job.run.settings, job.run.network
-    weights = read_weights()
-    team = Team(load_kernels(search_core.KERNELS, search_core.Core), make_tuning({}), weights, 1)
-    team.use_evaluation(weights, network.to_record() if network else None)
+    core, settings, team = load_core(), job.run.settings, _player(job.run)
     play = allocate(SelfPlay)
     play.soft_nodes, play.chess960_percent = settings.nodes, settings.chess960_percent
-    play.played_out_percent = settings.played_out_percent
+    play.played_out_percent, play.start = settings.played_out_percent, RANDOM_OPENING
+    for start, percent in enumerate(settings.start_percents):
+        play.start_percents[start] = percent
     play.dice.state = int.from_bytes(hashlib.sha256(job.name.encode()).digest()[:7])
+    core.choose_start(play, team.leader)
 
     room, games, kept = _TURNS_PER_KEPT * job.positions + MAX_GAME_PLIES, Games(), 0
     games.games = starts = allocate_array(Game, room)
@@ -78,25 +69,13 @@ def _play_shard(job: _Job) -> tuple[_Job, Shard]:
     while kept < job.positions and games.turn_count < room:
         kept += core.play_game(play, team.leader, games)
 
-    made_by = {**asdict(settings), "engine": __version__, "bench": EXPECTED_NODES}
-    label = Label(games.count, games.turn_count, kept, job.run.network_name, made_by)
+    label = Label(games.count, games.turn_count, kept, job.run.network_name, job.run.description)
     body = bytes(raw_bytes(starts)[: games.count * size_of(Game)])
     return job, Shard(label, body + raw_bytes(turns)[: games.turn_count * size_of(Turn)])
 
 
-def _positions_held(paths: list[Path]) -> int:
-    held = 0
-    for path in paths:
-        try:
-            held += read_shard(path).label.kept
-        except ShardError as error:
-            warn(f"skipping {path}: {error}")
-    return held
-
-
 def _jobs(run: Run, missing: int, taken: set[str]) -> Iterator[_Job]:
-    identity = run.identity
-    for name in (f"{identity}-{index:06}{SUFFIX}" for index in count()):
+    for name in (f"{run.identity}-{index:06}{SUFFIX}" for index in count()):
         if missing <= 0:
             return
         if name not in taken:
@@ -106,12 +85,8 @@ def _jobs(run: Run, missing: int, taken: set[str]) -> Iterator[_Job]:
 
 def play_games(run: Run, positions: int, folder: Path, executor: Executor) -> tuple[int, float]:
     """Play until `folder` holds that many positions of this run. Return its count, and the rate."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(f"cannot make the folder {folder}: {error.strerror}") from error
     existing = sorted(folder.glob(f"{run.identity}-*{SUFFIX}"))
-    held = resumed = _positions_held(existing)
+    held = resumed = sum(count_positions(existing).values())
     if resumed:
         warn(f"resuming: {folder} holds {resumed} positions of this run")
     load_core()

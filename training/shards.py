@@ -1,15 +1,15 @@
 """Shards: files of self-play games. `docs/formats.md` gives their layout."""
 
+import hashlib
 import json
+import os
 import struct
 import zlib
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from bitboards.records import allocate_array, raw_bytes, size_of
-from engine.cli import UserError
 from training.kernels.layout import Game, Games, Turn
 
 FORMAT_VERSION = 1
@@ -18,6 +18,8 @@ SUFFIX = ".shard"
 _MAGIC = b"KSNKGAME"
 _PREFIX = struct.Struct("<8sII")  # magic, version, CRC-32 of all that follows
 _LABEL_SIZE = struct.Struct("<I")
+_HEAD_SIZE = 1024  # more than any label of ours
+_UNSTATED_FADE_PLIES = 240
 
 
 class ShardError(ValueError):
@@ -34,6 +36,14 @@ class Label:
     network: str
     settings: dict[str, Any]
 
+    @property
+    def table_men(self) -> int:
+        return cast(int, self.settings.get("table_men", 0))
+
+    @property
+    def fade_plies(self) -> int:
+        return cast(int, self.settings.get("fade_plies", _UNSTATED_FADE_PLIES))
+
 
 @dataclass(frozen=True)
 class Shard:
@@ -45,6 +55,12 @@ class Shard:
         content = _LABEL_SIZE.pack(len(label)) + label + self.body
         return _PREFIX.pack(_MAGIC, FORMAT_VERSION, zlib.crc32(content)) + content
 
+    def digest(self, games: int, turns: int) -> bytes:
+        """Identifies the shard's first games, given how many turns they have."""
+        split = self.label.games * size_of(Game)
+        first_turns = self.body[split : split + turns * size_of(Turn)]
+        return hashlib.sha256(self.body[: games * size_of(Game)] + first_turns).digest()
+
     def to_record(self) -> Games:
         games, turns = (
             allocate_array(Game, self.label.games),
@@ -55,31 +71,42 @@ class Shard:
         record = Games()
         record.games, record.count = games, self.label.games
         record.turns, record.turn_count = turns, self.label.turns
+        record.table_men, record.fade_plies = self.label.table_men, self.label.fade_plies
         return record
 
 
-def decode_shard(content: bytes) -> Shard:
+def _decode_label(head: bytes, file_size: int) -> tuple[Label, int]:
+    """The label at the `head` of a file, and where the games start."""
     start = _PREFIX.size + _LABEL_SIZE.size
-    if not content.startswith(_MAGIC) or len(content) < start:
-        raise ShardError("it is not a Kingsnake shard")
-    _, version, checksum = _PREFIX.unpack_from(content)
-    if version != FORMAT_VERSION:
-        raise ShardError(f"it has format version {version}; this release reads {FORMAT_VERSION}")
-    if zlib.crc32(memoryview(content)[_PREFIX.size :]) != checksum:
-        raise ShardError("it is damaged or truncated: the checksum does not match")
-    end = start + _LABEL_SIZE.unpack_from(content, _PREFIX.size)[0]
+    end = start + _LABEL_SIZE.unpack_from(head, _PREFIX.size)[0]
     try:
-        label = Label(**json.loads(content[start:end]))
-    except (ValueError, TypeError, RecursionError) as error:
+        label = Label(**json.loads(head[start:end]))
+        counts = label.games, label.turns, label.kept, label.table_men, label.fade_plies
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise ShardError(f"its label is unreadable: {error}") from error
-    are_counts = all(type(count) is int for count in (label.games, label.turns, label.kept))
     if not (
-        are_counts
+        all(type(count) is int and 0 <= count < 1 << 31 for count in counts)
         and label.games > 0
         and 0 < label.kept <= label.turns
-        and len(content) - end == label.games * size_of(Game) + label.turns * size_of(Turn)
+        and file_size - end == label.games * size_of(Game) + label.turns * size_of(Turn)
     ):
         raise ShardError("its label does not describe its content")
+    return label, end
+
+
+def _checksum_in(head: bytes) -> int:
+    if not head.startswith(_MAGIC) or len(head) < _PREFIX.size + _LABEL_SIZE.size:
+        raise ShardError("it is not a Kingsnake shard")
+    _, version, checksum = _PREFIX.unpack_from(head)
+    if version != FORMAT_VERSION:
+        raise ShardError(f"it has format version {version}; this release reads {FORMAT_VERSION}")
+    return int(checksum)
+
+
+def decode_shard(content: bytes) -> Shard:
+    if _checksum_in(content) != zlib.crc32(memoryview(content)[_PREFIX.size :]):
+        raise ShardError("it is damaged or truncated: the checksum does not match")
+    label, end = _decode_label(content, len(content))
     return Shard(label, content[end:])
 
 
@@ -90,13 +117,18 @@ def read_shard(path: Path) -> Shard:
         raise ShardError(f"it cannot be read: {error.strerror}") from error
 
 
-def find_shards(places: Iterable[Path]) -> list[Path]:
-    """The shards in these folders, at any depth, each once."""
-    found: set[Path] = set()
-    for place in places:
-        if not place.exists():
-            raise UserError(f"cannot read games from {place}: there is no such folder")
-        found |= {
-            path.resolve() for path in (place.rglob(f"*{SUFFIX}") if place.is_dir() else [place])
-        }
-    return sorted(found)
+def peek_at_shard(path: Path) -> tuple[Label, bytes]:
+    """A shard's label and first game, which are quick to read. The checksum is not tested."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD_SIZE)
+            _checksum_in(head)
+            label, end = _decode_label(head, file.seek(0, os.SEEK_END))
+            file.seek(end)
+            game = file.read(size_of(Game))
+            file.seek(end + label.games * size_of(Game))
+            length = max(int.from_bytes(game[-2:], "little", signed=True), 0)
+            return label, game + file.read(length * size_of(Turn))
+    except (OSError, ShardError):
+        shard = read_shard(path)  # which names the cause
+        return shard.label, shard.body[: size_of(Game)]

@@ -3,91 +3,101 @@
 import hashlib
 import json
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from engine.cli import UserError, require_file_path, warn, write_atomically
+from engine.cli import UserError, warn, write_atomically
 from engine.progress import Report, progress
-from training.checkpoints import Journal, restore_checkpoint, save_checkpoint
-from training.dataset import Aim, Dataset
+from training.checkpoints import ADVICE, Journal, read_checkpoint, save_checkpoint
+from training.dataset import Dataset
 from training.descent import Descent
 from training.models import Model
 from training.plots import plot_losses
-from training.shards import find_shards
+from training.recipe import Recipe
+
+CHECKPOINT, REPORT, PLOT = ".checkpoint", ".json", ".png"
 
 _FINAL_RATE_SHARE = 0.005
 _STEPS_BETWEEN_REPORTS = 64
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """The learning rate falls in a straight line, from `rate` to almost nothing."""
-
-    epochs: int = 8
-    rate: float = 0.002
-    batch: int = 4096
-    result_share: float = 0.05  # more needs more games, or their results are learned by heart
-    spread: int = 400
-    hindsight: float = 0.0
-    seed: int = 1
-    buffer_megabytes: int = 1024
 
 
 def beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
 
 
+def _shape_of(model: Model) -> dict[str, Any]:
+    buckets = max(model.king_buckets) + 1
+    return {"linear": not model.width, "width": model.width, "king_buckets": buckets}
+
+
 class Training:
-    """One run, from a model's first values to the file `out`. It resumes from a checkpoint."""
+    """One run, from a model's first values to the file `out`.
+
+    A checkpoint goes on with its own model, recipe and shards. It is refused only if it differs in
+    one of the `required` settings: the recipe's, the model's shape, or its `starting_values`.
+    """
 
     def __init__(
-        self, model: Model, folders: Sequence[Path], recipe: Recipe, out: Path, threads: int
+        self,
+        model: Model,
+        shards: Sequence[Path],
+        recipe: Recipe,
+        out: Path,
+        threads: int,
+        required: Collection[str] = (),
     ) -> None:
-        require_file_path(out)
-        self._recipe, self._out, self._checkpoint = recipe, out, beside(out, ".checkpoint")
-        self._descent = Descent(model, threads, recipe.result_share)
+        self._out, self._checkpoint = out, beside(out, CHECKPOINT)
         start = hashlib.sha256(model.encode()).hexdigest()[:12]
-        described = {**asdict(recipe), "starting_values": start}
-        shards = find_shards(folders)
-        self._journal = Journal(described, [path.name for path in shards])
+        described = {**asdict(recipe), **_shape_of(model), "starting_values": start}
         if self._checkpoint.exists():
-            self._journal = restore_checkpoint(self._checkpoint, described, self._descent)
-            shards = self._same_shards(shards)
-            warn(f"resuming from {self._checkpoint}, in epoch {self._journal.epoch + 1}")
-        self._data = Dataset(shards, recipe.buffer_megabytes, Aim(recipe.spread, recipe.hindsight))
+            journal, self._descent = read_checkpoint(self._checkpoint, threads, model.king_buckets)
+            recipe = journal.stored_recipe()
+            journal.recipe |= asdict(recipe) | _shape_of(self._descent.model)
+            for name in required:
+                if (stored := journal.recipe.get(name)) != described[name]:
+                    cause = f"is of training with {name} {stored}"
+                    raise UserError(f"{self._checkpoint} {cause}: {ADVICE}")
+            self._data = Dataset(self._same_shards(journal, shards), recipe, threads)
+            warn(f"resuming from {self._checkpoint}, in epoch {journal.epoch + 1}")
+        else:
+            self._descent = Descent(model, threads, recipe)
+            self._data = Dataset(shards, recipe, threads)
+            journal = Journal(described, [path.name for path in self._data.sizes])
+        self._journal, self._recipe = journal, recipe
         self._total = recipe.epochs * self._data.positions
         self._seconds, self._positions_timed = 0.0, 0
 
-    def _same_shards(self, found: list[Path]) -> list[Path]:
+    def _same_shards(self, journal: Journal, found: Sequence[Path]) -> list[Path]:
         """Games that have arrived since the checkpoint wait for the next run."""
-        wanted = set(self._journal.shards)
+        wanted = set(journal.shards)
         if missing := wanted - {path.name for path in found}:
             raise UserError(f"{self._checkpoint} was trained on {min(missing)}, which is missing")
         return [path for path in found if path.name in wanted]
 
-    def run(self) -> dict[str, Any]:
+    def run(self, on_checkpoint: Callable[[], None] = lambda: None) -> dict[str, Any]:
         """Write the model, and beside it the returned summary and a plot."""
-        journal = self._journal
+        journal, data = self._journal, self._data
         with progress("positions", self._total) as report:
             while journal.epoch < self._recipe.epochs:
-                rounds = self._data.rounds(f"{self._recipe.seed} {journal.epoch}")
+                rounds = data.rounds(f"{self._recipe.seed} {journal.epoch}")
                 for paths in rounds[journal.round :]:
                     self._train_round(paths, report)
                     journal.round += 1
                     save_checkpoint(self._checkpoint, journal, self._descent)
+                    on_checkpoint()
                 journal.epoch, journal.round = journal.epoch + 1, 0
         summary = {
             **journal.recipe,
-            "shards": len(self._data.sizes),
-            "positions": self._data.positions,
+            "shards": len(data.sizes) - len(data.damaged),
+            "positions": data.positions - sum(data.sizes[path] for path in data.damaged),
             "positions_per_second": round(self._positions_timed / max(self._seconds, 1e-9)),
             "losses": journal.losses,
         }
+        write_atomically(beside(self._out, REPORT), json.dumps(summary, indent=2).encode())
         write_atomically(self._out, self._descent.model.encode())
-        write_atomically(beside(self._out, ".json"), json.dumps(summary, indent=2).encode())
-        plot_losses(journal, beside(self._out, ".png"))
+        plot_losses(journal.losses, beside(self._out, PLOT))
         self._checkpoint.unlink()
         return summary
 
@@ -97,7 +107,10 @@ class Training:
         size, loss = sum(self._data.sizes[path] for path in paths), 0.0
         for step, start in enumerate(range(0, samples.count, recipe.batch)):
             seen = journal.positions_seen + size * start // samples.count
-            rate = recipe.rate * max(1 - seen / self._total, _FINAL_RATE_SHARE)
+            share_left = 1 - seen / self._total
+            if share_left < recipe.settling_share:
+                self._descent.settle()
+            rate = recipe.rate * max(share_left, _FINAL_RATE_SHARE)
             loss += self._descent.learn(
                 samples, start, min(start + recipe.batch, samples.count), rate
             )

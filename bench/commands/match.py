@@ -1,7 +1,8 @@
 """`kingsnake match`."""
 
 import argparse
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,20 @@ from bench.openings import FileOpenings, MadeUpOpenings, Openings
 from bench.players import ENGINE_HELP, Player, add_player_flags, make_players, split_command
 from bench.statistics import Sprt
 from engine.cli import Parser, UserError, command, count_from, number_from, print_json, warn
+from engine.outputs import Kind, claim_file
 
 _DEFAULT_CONTROL = TimeControl(10, 0.1)
 _DEFAULT_GAMES, _DEFAULT_SPRT_GAMES = 100, 40_000
+
+
+def _for_engine(parse: Callable[[str], object]) -> Callable[[str], tuple[int, object]]:
+    def limit(text: str) -> tuple[int, object]:
+        number, colon, value = text.partition(":")
+        if not (colon and number.isdecimal()):
+            raise argparse.ArgumentTypeError(f"{text!r} does not begin with an engine, like 2:")
+        return int(number), parse(value)
+
+    return limit
 
 
 def add_match_flags(parser: Parser) -> None:
@@ -37,6 +49,10 @@ def add_match_flags(parser: Parser) -> None:
     add = parser.add_argument_group(f"limits (default: --tc {_DEFAULT_CONTROL})").add_argument
     add("--tc", type=TimeControl.parse, help="[MOVES/]SECONDS[+INCREMENT]: 10+0.1, 3 or 40/60")
     add("--nodes", type=count_from(1), help="a move")
+    own: dict[str, Any] = {"action": "append", "default": []}
+    alone = "for the Nth engine alone; may be repeated"
+    add("--tc-for", type=_for_engine(TimeControl.parse), **own, metavar="N:TC", help=alone)
+    add("--nodes-for", type=_for_engine(count_from(1)), **own, metavar="N:NODES", help=alone)
     add("--depth", type=count_from(1))
     add("--movetime", type=number_from(0.001), metavar="SECONDS")
     add("--ponder", action="store_true", help="let engines think on the opponent's time")
@@ -66,18 +82,29 @@ def add_match_flags(parser: Parser) -> None:
     add("--beta", **chance, help="the chance of wrongly accepting ELO0 (default 0.05)")
 
 
+def _paces(flags: argparse.Namespace, count: int) -> list[Pace]:
+    for number, _ in flags.tc_for + flags.nodes_for:
+        if not 1 <= number <= count:
+            raise UserError(f"there is a limit for engine {number}, of {count}")
+
+    def pace_of(number: int) -> Pace:
+        nodes = dict(flags.nodes_for).get(number, flags.nodes)
+        usual = None if nodes or flags.depth or flags.movetime else _DEFAULT_CONTROL
+        return Pace(
+            control=dict(flags.tc_for).get(number, flags.tc or usual),
+            nodes=nodes,
+            depth=flags.depth,
+            move_time=flags.movetime,
+            margin=flags.margin,
+            patience=flags.timeout,
+        )
+
+    return [pace_of(number) for number in range(1, count + 1)]
+
+
 def _conditions(flags: argparse.Namespace) -> Conditions:
-    is_limited = flags.nodes or flags.depth or flags.movetime
-    pace = Pace(
-        control=flags.tc or (None if is_limited else _DEFAULT_CONTROL),
-        nodes=flags.nodes,
-        depth=flags.depth,
-        move_time=flags.movetime,
-        margin=flags.margin,
-        patience=flags.timeout,
-    )
     rules = Adjudication(**{name: getattr(flags, name) for name in vars(Adjudication())})
-    return Conditions(pace=pace, adjudication=rules, ponder=flags.ponder)
+    return Conditions(adjudication=rules, ponder=flags.ponder)
 
 
 def _openings(flags: argparse.Namespace, pairs: int) -> Openings:
@@ -104,7 +131,6 @@ def _sprt(flags: argparse.Namespace, players: Sequence[Player]) -> Sprt | None:
 
 
 def play_match(players: Sequence[Player], flags: argparse.Namespace) -> int:
-    """Play, and print the results so far even if the match is cut short."""
     games = flags.games or (_DEFAULT_SPRT_GAMES if flags.sprt else _DEFAULT_GAMES)
     pairs, sprt = (games + 1) // 2, _sprt(flags, players)
     if not flags.scheduler:
@@ -114,12 +140,19 @@ def play_match(players: Sequence[Player], flags: argparse.Namespace) -> int:
         warn(f"games come in pairs, so there will be {2 * pairs}")
     match = Match(
         players=players,
+        paces=_paces(flags, len(players)),
         openings=_openings(flags, pairs),
         conditions=_conditions(flags),
         pairs=pairs,
         sprt=sprt,
     )
-    run = MatchRun(match, flags.pgn)
+    with claim_file(flags.pgn, Kind.GAMES) if flags.pgn else contextlib.nullcontext():
+        _play(MatchRun(match, flags.pgn), flags)
+    return 0
+
+
+def _play(run: MatchRun, flags: argparse.Namespace) -> None:
+    """Print the results so far even if the match is cut short."""
     try:
         with open_executor(flags.concurrency, flags.scheduler) as executor:
             run.play(executor)
@@ -128,7 +161,6 @@ def play_match(players: Sequence[Player], flags: argparse.Namespace) -> int:
             print_json(run.standings.as_json())
         elif run.standings.total.games:
             print(*run.standings.lines(), sep="\n")
-    return 0
 
 
 @command

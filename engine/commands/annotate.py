@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from engine.api import Limit
-from engine.cli import Parser, UserError, command, core_count, count_from, require_file_path, warn
+from engine.cli import Parser, UserError, command, core_count, count_from, warn
 from engine.commands.engines import add_option_flag, engine_with
+from engine.outputs import Kind, claim_file
 from engine.pgn_files import count_games, read_games
 from engine.progress import Report, progress
 from engine.review.notes import annotated_pgn
@@ -44,8 +45,6 @@ def _protect_input(flags: argparse.Namespace) -> None:
     for path in flags.out, flags.html:
         if path and path.is_file() and os.path.samestat(source, path.stat()):
             raise UserError(f"{path} is the input, which is never overwritten")
-        if path:
-            require_file_path(path)
     if flags.out and flags.html and flags.out.resolve() == flags.html.resolve():
         raise UserError("--out and --html need different files")
 
@@ -85,6 +84,9 @@ def main(arguments: Sequence[str]) -> int:
     if not (first := next(records, None)):
         raise UserError(f"{flags.games} holds no game")
     with contextlib.ExitStack() as stack:
+        for path, kind in (flags.out, Kind.GAMES), (flags.html, Kind.PAGE):
+            if path:
+                stack.enter_context(claim_file(path, kind))
         pgn, html = (
             path and stack.enter_context(path.open("wb")) for path in (flags.out, flags.html)
         )

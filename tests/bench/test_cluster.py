@@ -81,3 +81,15 @@ def test_self_play_survives(cluster, tmp_path):
     )
     assert results["positions"] >= 16_000
     assert len(list(tmp_path.glob("*.shard"))) == 16
+
+
+def test_a_lineage_survives(cluster, tmp_path):
+    load_core()
+    pgn = tmp_path / "generation-001" / "match.pgn"
+    (record,) = run_and_kill_a_worker(
+        cluster,
+        lambda: pgn.exists() and pgn.read_text().count("[Event") >= 4,
+        *("generation", tmp_path, "--positions", 9000, "--games", 20, "--match-nodes", 500),
+    )
+    assert (record["match"]["games"], record["positions"] >= 9000) == (20, True)
+    assert min(record["cpu_seconds"].values()) > 0

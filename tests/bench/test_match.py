@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import chess.engine
 import chess.pgn
 import pytest
 
@@ -88,13 +89,33 @@ def test_chess960_with_a_repeating_clock_and_pondering(tmp_path):
 
 
 def test_clocks_add_the_increment_and_refill():
-    clocks = Clocks(Pace(control=TimeControl.parse("2/1:00+1")))
+    clocks = Clocks(*[Pace(control=TimeControl.parse("2/1:00+1"))] * 2)
     assert clocks.charge(chess.WHITE, 10)
     limit = clocks.limit(chess.WHITE)
     assert (limit.white_clock, limit.black_clock, limit.remaining_moves) == (51, 60, 1)
     assert clocks.charge(chess.WHITE, 50)
     assert clocks.limit(chess.WHITE).white_clock == 62
     assert not clocks.charge(chess.BLACK, 60.01)
+
+
+def test_each_side_has_its_own_clock_or_none():
+    clocks = Clocks(Pace(control=TimeControl(60, 1)), Pace(control=TimeControl(5), nodes=99))
+    limit = clocks.limit(chess.BLACK)
+    assert (limit.white_clock, limit.white_inc, limit.black_clock) == (60, 1, 5)
+    assert (limit.black_inc, limit.nodes, clocks.limit(chess.WHITE).nodes) == (None, 99, None)
+    assert (clocks.charge(chess.WHITE, 6), clocks.charge(chess.BLACK, 6)) == (True, False)
+    clocks = Clocks(Pace(control=TimeControl(60)), Pace(nodes=99))
+    assert clocks.limit(chess.BLACK) == chess.engine.Limit(nodes=99)
+    assert clocks.limit(chess.WHITE) == chess.engine.Limit(white_clock=60, black_clock=60)
+
+
+def test_odds_follow_an_engine_from_colour_to_colour_and_make_another_match(tmp_path):
+    pgn, engines = tmp_path / "out.pgn", ("kingsnake", "kingsnake", "--games", 2)
+    odds = "--nodes", 30, "--nodes-for", "2:5000", "--tc-for", "2:10:00+1"
+    assert match(*engines, *odds, "--pgn", pgn)["total"]["losses"] == 2
+    tags = [(g.headers["WhiteTimeControl"], g.headers["BlackTimeControl"]) for g in games_in(pgn)]
+    assert tags == [("-", "600+1"), ("600+1", "-")]
+    assert match(*engines, "--nodes", 30, "--pgn", pgn)["total"]["score"] == 0.5
 
 
 def test_adjudication_needs_both_engines_to_agree():
@@ -112,6 +133,8 @@ def test_adjudication_needs_both_engines_to_agree():
         (["no-such-engine"], "no-such-engine"),
         (["kingsnake", "--openings", "missing.epd"], "missing.epd"),
         (["kingsnake", "--tc", "fast"], "fast"),
+        (["kingsnake", "--nodes-for", "3:100"], "engine 3, of 2"),
+        (["kingsnake", "--tc-for", "10+0.1"], "does not begin with an engine"),
         (["kingsnake", "-o", "Colour=red"], "Colour"),
         (["kingsnake", "--pgn", "no/such/folder.pgn"], "folder.pgn"),
     ],

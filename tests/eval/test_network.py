@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import chess
 import numpy as np
@@ -134,6 +135,17 @@ def test_a_spoilt_network_is_refused_and_the_current_one_stays(engine, tmp_path,
     with pytest.raises(NetworkError, match=reason):
         engine.configure({"EvalFile": path})
     assert (engine.evaluate(chess.Board()), engine.options["EvalFile"]) == (before, "")
+
+
+@pytest.mark.parametrize(
+    "pair", [(505, 0), (-505, 0), (-32768, 0), (0xD800 - 65536, 0xDC00 - 65536)]
+)
+def test_one_weight_out_of_range_is_found_among_the_largest_allowed(pair):
+    network = make_network(64, bytes(64), lambda size, limit: np.resize([limit, -limit], size))
+    assert decode_network(network.encode()) == network
+    biases = network.hidden_biases[:-4] + np.array(pair, "<i2").tobytes()
+    with pytest.raises(NetworkError, match="a hidden weight exceeds"):
+        decode_network(replace(network, hidden_biases=biases).encode())
 
 
 def test_eval_file_loads_another_network_and_an_empty_one_restores_the_shipped(engine, tmp_path):

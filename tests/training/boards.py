@@ -2,6 +2,9 @@
 
 import chess
 
+from bitboards.convert import decode_move
+from bitboards.records import first
+
 
 def board_of(men, side):
     board = chess.Board(None, chess960=True)
@@ -10,3 +13,19 @@ def board_of(men, side):
         board.set_piece_at(square, chess.Piece(code // 2 + 1, code % 2 == 0))
     board.turn = side == 0
     return board
+
+
+def games_of(shard):
+    """Each game as its final board, its scores and White's half points."""
+    record = shard.to_record()
+    turns = first(record.turns, record.turn_count)
+    for game in first(record.games, record.count):
+        board, scores = board_of(game.men, game.side), []
+        board.castling_rights = game.castling_files[0] | game.castling_files[1] << 56
+        board.ep_square = game.en_passant if game.en_passant < 64 else None
+        board.halfmove_clock = game.halfmove_clock
+        assert board.is_valid()
+        for turn in (next(turns) for _ in range(game.length)):
+            board.push_uci(decode_move(turn.move, True).uci())
+            scores.append(turn.score)
+        yield board, scores, game.result

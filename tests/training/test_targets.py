@@ -1,14 +1,19 @@
 """What the trainer aims at."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
 from bitboards.records import first
-from training.dataset import Aim, make_buffer
+from tests.support import replay
+from tests.training.boards import games_of
+from training.catalogue import find_shards
+from training.dataset import make_buffer
 from training.kernels.core import load_core
 from training.kernels.layout import CERTAIN, WIN
-from training.shards import find_shards, read_shard
+from training.recipe import Recipe
+from training.shards import read_shard
 
 
 def expected_result(score):
@@ -17,7 +22,10 @@ def expected_result(score):
 
 def samples_of(games, hindsight):
     shard = read_shard(find_shards([games])[0])
-    record, samples = shard.to_record(), make_buffer(shard.label.kept, Aim(200, hindsight))
+    record, samples = (
+        shard.to_record(),
+        make_buffer(shard.label.kept, Recipe(spread=200, hindsight=hindsight)),
+    )
     record.count = 20
     assert load_core().add_samples(samples, record, False) > 200
     return record, samples
@@ -43,3 +51,26 @@ def test_later_scores_count_for_less_with_each_ply(games):
     scores = [turn.score * (-1) ** ply for ply, turn in enumerate(first(record.turns, 14))]
     blend = sum(expected_result(score) / 2 ** (ply + 1) for ply, score in enumerate(scores))
     assert samples.outlooks[0] / CERTAIN == pytest.approx(blend, abs=2e-4)
+
+
+def test_the_fade_of_older_games_is_undone_and_their_last_moves_are_left_out(games):
+    shard = read_shard(find_shards([games])[0])
+    older = replace(shard, label=replace(shard.label, settings={}))
+    expected = []
+    for game, scores, _ in games_of(shard):
+        for (board, move), score in zip(replay(game), scores, strict=True):
+            is_noisy = board.is_check() or board.is_capture(move) or move.promotion
+            if not is_noisy and abs(score) < 30_000:
+                clock = 0 if board.is_zeroing(move) else board.halfmove_clock + 1
+                expected.append((board.halfmove_clock, score, int(score * 240 / (240 - clock))))
+
+    def scores_in(shard, forgets_clock):
+        samples = make_buffer(shard.label.turns, Recipe(forgets_clock=forgets_clock))
+        for held_out in False, True:
+            load_core().add_samples(samples, shard.to_record(), held_out)
+        return sorted(sample.score for sample in first(samples.items, samples.count))
+
+    assert max(expected)[0] >= 80
+    assert scores_in(older, True) == sorted(undone for c, _, undone in expected if c < 80)
+    assert scores_in(shard, True) == sorted(score for c, score, _ in expected if c < 80)
+    assert scores_in(older, False) == sorted(score for _, score, _ in expected)

@@ -1,34 +1,35 @@
 import json
 import math
 import random
-from dataclasses import asdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from bitboards.records import first, raw_bytes
 from engine import Engine
-from engine.cli import UserError
-from eval.network_file import SHIPPED_NETWORK, read_network
+from eval.network_file import read_network
 from eval.outcomes import OutcomeModel, read_outcomes
 from eval.weights import read_weights
 from tests.support import assert_refused, kingsnake
 from tests.training.boards import board_of
 from training import trainer
 from training.calibration import fit_outcomes
-from training.checkpoints import Journal, restore_checkpoint, save_checkpoint
-from training.dataset import Aim, Dataset
+from training.catalogue import find_shards
+from training.dataset import Dataset
 from training.descent import Descent
+from training.growth import Shape
 from training.models import LinearModel, NetworkModel
-from training.shards import find_shards
-from training.trainer import Recipe, Training
+from training.recipe import Recipe
+from training.trainer import Training
 
-RECIPE = Recipe(epochs=3, batch=256, buffer_megabytes=0)
+RECIPE = Recipe(epochs=3, batch=256, spread=400, hindsight=0, buffer_megabytes=0)
+SMALL = Shape(64, 1)
 
 
 @pytest.fixture(scope="module")
 def data_set(games):
-    return Dataset(find_shards([games]), 8, Aim(RECIPE.spread, RECIPE.hindsight))
+    return Dataset(find_shards([games]), replace(RECIPE, buffer_megabytes=8))
 
 
 @pytest.fixture
@@ -38,11 +39,11 @@ def samples(data_set):
 
 @pytest.mark.parametrize("kind", ["network", "king buckets", "linear"])
 def test_gradients_agree_with_finite_differences(samples, kind):
-    model = LinearModel(read_weights()) if kind == "linear" else NetworkModel.random(64, 1)
+    model = LinearModel(read_weights()) if kind == "linear" else NetworkModel.random(SMALL, 1)
     if kind == "king buckets":
-        model = NetworkModel(64, bytes(square % 4 for square in range(64)))
+        model = NetworkModel(128, bytes(square % 4 for square in range(64)))
         model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
-    descent = Descent(model, 2, 0.3)
+    descent = Descent(model, 2, Recipe(result_share=0.3))
     descent.loss(samples, 0, 40, learns=True)
     gradients = descent.gradients.sum(axis=0)
     everything = np.arange(len(gradients))
@@ -56,21 +57,23 @@ def test_gradients_agree_with_finite_differences(samples, kind):
             assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradients[index], 0.02, 3e-4)
 
 
-def test_the_quantised_network_agrees_with_the_float_one(games, data_set, samples, tmp_path):
-    model, held_out = NetworkModel.random(64, 1), data_set.validation
-    untrained = Descent(model, 1, RECIPE.result_share).loss(held_out, 0, held_out.count)
-    summary = Training(model, [games], RECIPE, tmp_path / "new.nnue", 2).run()
+@pytest.mark.parametrize("shape", [SMALL, Shape(128, 3)])
+def test_the_quantised_network_agrees_with_the_float_one(games, data_set, samples, tmp_path, shape):
+    model, held_out = NetworkModel.random(shape, 1), data_set.validation
+    untrained = Descent(model, 1, RECIPE).loss(held_out, 0, held_out.count)
+    summary = Training(model, find_shards([games]), RECIPE, tmp_path / "new.nnue", 2).run()
     first_round, *_, last_round = summary["losses"]
     assert last_round["training"] < first_round["training"] / 2
     assert last_round["validation"] < first_round["validation"] < untrained / held_out.count
     assert (tmp_path / "new.nnue.png").read_bytes().startswith(b"\x89PNG")
-    engine, descent, gaps = Engine({"EvalFile": tmp_path / "new.nnue"}), Descent(model, 1, 1.0), []
+    engine, gaps = Engine({"EvalFile": tmp_path / "new.nnue"}), []
+    descent = Descent(model, 1, Recipe(result_share=1))
     for index, sample in enumerate(first(samples.items, 200)):
         sample.result = 0  # which makes the loss the square of the expected result
         expected = descent.loss(samples, index, index + 1) ** 0.5
         exact = RECIPE.spread * math.log(expected / (1 - expected))
         gaps.append(abs(engine.evaluate(board_of(sample.men, sample.side)) - exact))
-    assert (np.mean(gaps) < 15, max(gaps) < 70) == (True, True)
+    assert (np.mean(gaps) < 8, max(gaps) < 50) == (True, True)
 
 
 def test_validation_comes_from_other_games(data_set, samples):
@@ -83,43 +86,56 @@ def test_validation_comes_from_other_games(data_set, samples):
     assert not openings(data_set.validation) & openings(samples)
 
 
-def test_interrupted_training_resumes_to_the_same_network(games, tmp_path, monkeypatch):
+@pytest.mark.parametrize("last_round", [(1, 2), (2, 2)])
+def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
+    games, tmp_path, monkeypatch, last_round
+):
     def train(name):
-        Training(NetworkModel.random(64, 1), [games], RECIPE, tmp_path / name, 2).run()
+        model, recipe = NetworkModel.random(Shape(128, 2), 1), replace(RECIPE, settling_share=0.3)
+        Training(model, find_shards([games]), recipe, tmp_path / name, 2).run()
         return read_network(tmp_path / name)
 
     def save_and_stop(path, journal, descent, save=trainer.save_checkpoint):
         save(path, journal, descent)
-        if (journal.epoch, journal.round) == (1, 2):
+        if (journal.epoch, journal.round) == last_round:
             raise KeyboardInterrupt
 
-    whole = train("whole")
+    whole, command = train("whole"), ("train", games, "--threads", 2, "--out", tmp_path / "resumed")
     monkeypatch.setattr(trainer, "save_checkpoint", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
         train("resumed")
-    assert_refused(kingsnake("train", games, "--out", tmp_path / "resumed"), "delete it")
-    assert train("resumed") == whole  # starting afresh would be interrupted again
+    for flags in ("--epochs", 4), ("--width", 64), ("--linear",), ("--from", tmp_path / "whole"):
+        assert_refused(kingsnake(*command, *flags), "delete it")
+    assert "resuming" in kingsnake(*command, "--epochs", 3).stderr
+    assert read_network(tmp_path / "resumed") == whole
 
 
-def test_a_checkpoint_that_states_no_aim_resumes_with_the_default_one_only(tmp_path):
-    path, descent = tmp_path / "checkpoint", Descent(NetworkModel(64), 1, 0)
-    save_checkpoint(path, Journal({"epochs": 8}, [], epoch=3), descent)
-    assert restore_checkpoint(path, asdict(Recipe()), descent).epoch == 3
-    with pytest.raises(UserError, match="spread 400"):
-        restore_checkpoint(path, asdict(Recipe(spread=200)), descent)
+@pytest.mark.parametrize("factorised", [False, True])
+def test_a_bucket_that_no_king_visits_learns_only_if_factorised(samples, factorised):
+    layout = bytes(2 * (square % 8 == 7) for square in range(64))  # kings are seen on files a to d
+    model = NetworkModel(128, layout)
+    model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
+    before = model.in_file_order(model.values)
+    Descent(model, 2, Recipe(factorised=factorised, weight_decay=0)).learn(samples, 0, 999, 0.01)
+    visited, *others = model.split(model.in_file_order(model.values) - before)["weights"].reshape(
+        3, -1
+    )
+    assert abs(visited).max() == pytest.approx(0.01 * (1 + factorised), rel=0.01)
+    for unvisited in others:
+        assert unvisited == pytest.approx(visited / 2 * factorised, abs=1e-6)
 
 
 def test_the_commands_fit_from_a_network_the_linear_weights_and_the_chances(games, tmp_path):
-    start, out = tmp_path / "start.nnue", tmp_path / "out"
-    start.write_bytes(NetworkModel.random(128, 1).encode())
+    start, out = tmp_path / "start.nnue", tmp_path / "out.nnue"
+    start.write_bytes(NetworkModel.random(Shape(128, 1), 1).encode())
     kingsnake("train", games, "--from", start, "--rate", 0, "--epochs", 1, "--out", out)
     assert read_network(out) == read_network(start)
-    done = kingsnake("train", games, "--linear", "--batch", 256, "--out", out, "--json")
-    losses = json.loads(done.stdout)["losses"]
+    flags = "--linear", "--batch", 256, "--out", tmp_path / "linear", "--json"
+    losses = json.loads(kingsnake("train", games, *flags).stdout)["losses"]
     assert losses[-1]["training"] < losses[0]["training"]
-    assert 50 < read_weights(out).endgame[0] < 300
-    kingsnake("calibrate", games, "--out", out)
-    assert 10 < read_outcomes(out).scale(24).even_chance < 400
+    assert 50 < read_weights(tmp_path / "linear").endgame[0] < 300
+    kingsnake("calibrate", games, "--out", tmp_path / "chances")
+    assert 10 < read_outcomes(tmp_path / "chances").scale(24).even_chance < 400
     assert_refused(kingsnake("train", tmp_path, "--out", out), "no games")
 
 
@@ -136,29 +152,3 @@ def test_calibration_recovers_the_model_behind_simulated_games():
     fitted = fit_outcomes(positions)
     assert fitted.even_chances == pytest.approx(truth.even_chances, rel=0.03)
     assert fitted.spreads == pytest.approx(truth.spreads, rel=0.05)
-
-
-def test_a_generation_promotes_only_a_winner_and_resumes_at_its_match(games, tmp_path):
-    def generation(folder, founder):
-        sizes = "--positions", 30_000, "--nodes", 60, "--width", 64, "--batch", 128, "--rate", 0.005
-        flags = *sizes, "--games", 12, "--match-nodes", 300, "--network", founder, "--json"
-        return json.loads(kingsnake("generation", folder, *flags).stdout)
-
-    assert [record["promoted"] for record in generation(tmp_path / "a", "linear")] == [False]
-    assert not (tmp_path / "a" / "best.nnue").exists()
-
-    blind, home = tmp_path / "blind.nnue", tmp_path / "b" / "generation-001"
-    blind.write_bytes(NetworkModel(64).encode())
-    home.mkdir(parents=True)
-    (home / "candidate.nnue").write_bytes(SHIPPED_NETWORK.read_bytes())
-    assert [record["promoted"] for record in generation(tmp_path / "b", blind)] == [True]
-    assert read_network(tmp_path / "b" / "best.nnue") == read_network(SHIPPED_NETWORK)
-    assert not (home / "games").exists()
-    assert len(generation(tmp_path / "b", blind)) == 1  # it is complete, so nothing is added
-
-    (home / "generation.json").unlink()
-    refused = kingsnake("generation", tmp_path / "b", "--positions", 9, "--network", blind)
-    assert_refused(refused, "best.nnue is not the --network")
-    (tmp_path / "b" / "best.nnue").unlink()
-    (home / "candidate.nnue").write_bytes(blind.read_bytes())  # the won games were not its own
-    assert [record["promoted"] for record in generation(tmp_path / "b", blind)] == [False]

@@ -4,8 +4,8 @@ A model's output is in units of `CENTIPAWNS_PER_UNIT`, and stands for an expecte
 does. The loss is the square of that expectation's distance from the target.
 """
 
-from bitboards.basics import placement
-from bitboards.intrinsics import count_bits, squares
+from bitboards.basics import opponent, placement
+from bitboards.intrinsics import squares
 from bitboards.jit import inline, kernel
 from bitboards.layout import WHITE
 from bitboards.making import set_up
@@ -14,55 +14,64 @@ from eval.inputs import input_index, output_bucket, view_from
 from eval.layout import CENTIPAWNS_PER_UNIT, LANES
 from eval.terms import FEATURE_COUNT, FULL_PHASE
 from training.kernels.floats import clip, load, spread, store, total, where_less
-from training.kernels.layout import Learner, Sample, Samples
-from training.kernels.packing import men_before, piece_on, unpack_men
+from training.kernels.layout import BLOCK, Learner, Pass, Sample, Samples
+from training.kernels.packing import nth_piece, unpack_men
 from training.kernels.targets import sigmoid, target
 
 
 @inline
-def _find_rows(learner: Learner, sample: Sample) -> None:
-    for half in range(2):
-        side = sample.side ^ half
-        view = view_from(learner.king_buckets, side, sample.kings[side])
-        for square in squares(sample.men.occupied):
-            index = input_index(side, view, placement(piece_on(sample.men, square), square))
-            learner.rows[half][men_before(sample.men, square)] = learner.width * index
+def _begin_pass(learner: Learner, current: Pass, sample: Sample) -> None:
+    side, other = sample.side, opponent(sample.side)
+    ours = view_from(learner.king_buckets, side, sample.kings[side])
+    theirs = view_from(learner.king_buckets, other, sample.kings[other])
+    men = 0
+    for square in squares(sample.men.occupied):
+        placed = placement(nth_piece(sample.men, men), square)
+        current.rows[0][men] = input_index(side, ours, placed)
+        current.rows[1][men] = input_index(other, theirs, placed)
+        men += 1
+    current.men, current.bucket = men, output_bucket(sample.men.occupied)
+    current.output = learner.values.output_biases[current.bucket]
 
 
 @inline
-def _forward(learner: Learner, men: int, bucket: int) -> float:
-    values, width, output = learner.values, learner.width, spread(0)
-    for half in range(2):
-        for lane in range(0, width, LANES):
-            sums = load(values.hidden_biases, lane)
-            for man in range(men):
-                sums = sums + load(values.weights, learner.rows[half][man] + lane)
-            sums = clip(sums, spread(0), spread(1))
-            store(learner.sums, half * width + lane, sums)
-            weights = load(values.output_weights, (2 * bucket + half) * width + lane)
-            output = output + sums * sums * weights
-    return total(output) + values.output_biases[bucket]
+def _activations_at(lane: int, index: int, half: int) -> int:
+    return 2 * BLOCK * lane + (2 * index + half) * LANES
 
 
 @inline
-def _backward(learner: Learner, men: int, bucket: int, slope: float) -> None:
-    gradients, width = learner.gradients, learner.width
-    by_weight, by_bias, by_output = (
-        gradients.weights,
-        gradients.hidden_biases,
-        gradients.output_weights,
-    )
-    gradients.output_biases[bucket] += slope
+def _forward(learner: Learner, lane: int, index: int) -> None:
+    values, current, output = learner.values, learner.block[index], spread(0)
+    weights, first_row = values.weights, learner.inputs * lane
     for half in range(2):
-        for lane in range(0, width, LANES):
-            sums, at = load(learner.sums, half * width + lane), (2 * bucket + half) * width + lane
-            store(by_output, at, load(by_output, at) + spread(slope) * sums * sums)
-            change = spread(2 * slope) * sums * load(learner.values.output_weights, at)
-            change = where_less(sums, spread(1), change)
-            store(by_bias, lane, load(by_bias, lane) + change)
-            for man in range(men):
-                row = learner.rows[half][man] + lane
-                store(by_weight, row, load(by_weight, row) + change)
+        sums = load(values.hidden_biases, lane)
+        for man in range(current.men):
+            sums = sums + load(weights, first_row + LANES * current.rows[half][man])
+        sums = clip(sums, spread(0), spread(1))
+        store(learner.activations, _activations_at(lane, index, half), sums)
+        at = (2 * current.bucket + half) * learner.width + lane
+        output = output + sums * sums * load(values.output_weights, at)
+    current.output += total(output)
+
+
+@inline
+def _backward(learner: Learner, lane: int, index: int) -> None:
+    gradients, current, first_row = learner.gradients, learner.block[index], learner.inputs * lane
+    by_weight, by_bias = gradients.weights, gradients.hidden_biases
+    by_output, men = gradients.output_weights, current.men
+    for half in range(2):
+        sums = load(learner.activations, _activations_at(lane, index, half))
+        at, scaled = (
+            (2 * current.bucket + half) * learner.width + lane,
+            spread(current.slope) * sums,
+        )
+        store(by_output, at, load(by_output, at) + scaled * sums)
+        change = (scaled + scaled) * load(learner.values.output_weights, at)
+        change = where_less(sums, spread(1), change)
+        store(by_bias, lane, load(by_bias, lane) + change)
+        for man in range(men):
+            row = first_row + LANES * current.rows[half][man]
+            store(by_weight, row, load(by_weight, row) + change)
 
 
 @inline
@@ -71,19 +80,34 @@ def _slope(steepness: float, expected: float, error: float) -> float:
     return 2 * error * steepness * expected * (1 - expected)
 
 
+@inline
+def _block_loss(learner: Learner, samples: Samples, start: int, count: int, learns: bool) -> float:
+    """All samples pass through one slice of neurons before the next, so it stays in the cache."""
+    loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
+    for index in range(count):
+        _begin_pass(learner, learner.block[index], samples.items[start + index])
+    for lane in range(0, learner.width, LANES):
+        for index in range(count):
+            _forward(learner, lane, index)
+    for index in range(count):
+        current = learner.block[index]
+        expected = sigmoid(steepness * current.output)
+        error = expected - target(learner, samples.items[start + index])
+        loss, current.slope = loss + error * error, _slope(steepness, expected, error)
+        if learns:
+            learner.gradients.output_biases[current.bucket] += current.slope
+    for lane in range(0, learner.width if learns else 0, LANES):
+        for index in range(count):
+            _backward(learner, lane, index)
+    return loss
+
+
 @kernel
 def network_loss(learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
     """The summed loss of a run of samples. If it `learns`, their gradients are added up too."""
-    loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
-    for index in range(start, end):
-        sample = samples.items[index]
-        men, bucket = count_bits(sample.men.occupied), output_bucket(sample.men.occupied)
-        _find_rows(learner, sample)
-        expected = sigmoid(steepness * _forward(learner, men, bucket))
-        error = expected - target(learner, sample)
-        loss += error * error
-        if learns:
-            _backward(learner, men, bucket, _slope(steepness, expected, error))
+    loss = 0.0
+    for first in range(start, end, BLOCK):
+        loss += _block_loss(learner, samples, first, min(BLOCK, end - first), learns)
     return loss
 
 

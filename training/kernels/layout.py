@@ -13,6 +13,9 @@ LOSS, DRAWN, WIN = range(3)  # in half points
 CERTAIN = (1 << 15) - 1  # the outlook of a sure win
 HELD_OUT_ONE_IN = 50
 UNPLAYABLE = -1
+BLOCK = 256  # samples that go through the network together
+# How a game starts. Each has its share of the games, but those in the tables follow an `ENDING`.
+ENDING, UNEQUAL, ODDS, INITIAL, RANDOM_OPENING, IN_TABLES = range(6)
 MOMENTUM_DECAY, VARIANCE_DECAY = 0.9, 0.999
 
 
@@ -55,6 +58,8 @@ class Games(Record):
     turn_count: int
     games: Array[Game]
     turns: Array[Turn]
+    table_men: int  # with this many men or fewer, a score is the tablebases' label
+    fade_plies: int  # if scores fade toward the fifty-move rule, the clock that would zero them
 
 
 class SelfPlay(Record):
@@ -63,6 +68,9 @@ class SelfPlay(Record):
     soft_nodes: int
     chess960_percent: int
     played_out_percent: int
+    start_percents: Annotated[Array[int], RANDOM_OPENING]
+    start: int  # of the next game
+    table_games_due: int
     dice: Dice
     outline: Position
     variation: Variation
@@ -84,8 +92,9 @@ class Samples(Record):
 
     count: int
     capacity: int
-    spread: float  # these two are explained in `targets`
+    spread: float  # these three are explained in `targets`
     hindsight: float
+    forgets_clock: bool
     items: Array[Sample]
     positions: Annotated[Array[Position], 2]
     outlooks: Annotated[Array[Int16], 1 << 15]  # by ply, for any length that a `Game` can state
@@ -94,10 +103,20 @@ class Samples(Record):
 class Layers(Record):
     """A network's parameters as floats, or their gradients. A linear model uses only `weights`."""
 
-    weights: Array[float]
+    weights: Array[float]  # by slice of `LANES` neurons, king bucket, input and neuron
     hidden_biases: Array[float]
     output_weights: Array[float]
     output_biases: Array[float]
+
+
+class Pass(Record):
+    """One sample's way through the network, and back."""
+
+    rows: Annotated[Array[Array[Int16]], 2, MAX_MEN]  # the inputs that are on, the mover's first
+    men: Int32
+    bucket: Int32
+    output: float
+    slope: float
 
 
 class Learner(Record):
@@ -108,8 +127,9 @@ class Learner(Record):
     result_share: float  # of the target; the rest is the outlook
     values: Layers
     gradients: Layers
-    rows: Annotated[Array[Array[Int32]], 2, MAX_MEN]  # the active inputs' weights, the mover first
-    sums: Annotated[Array[float], 2 * MAX_WIDTH]
+    inputs: int
+    block: Annotated[Array[Pass], BLOCK]
+    activations: Annotated[Array[float], BLOCK * 2 * MAX_WIDTH]  # by slice, sample and side
     outline: Position
     position: Position
     features: Features
@@ -120,6 +140,7 @@ class Optimiser(Record):
 
     size: int
     thread_count: int
+    king_buckets: int
     values: Array[float]
     gradients: Array[float]  # `size` of them for each thread
     momenta: Array[float]

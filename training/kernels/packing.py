@@ -16,7 +16,6 @@ from bitboards.layout import (
     Colour,
     Piece,
     Position,
-    Square,
 )
 from bitboards.making import set_up
 from bitboards.movegen import END_RANKS
@@ -31,45 +30,60 @@ from bitboards.position import (
 from search.scores import is_decisive
 from training.kernels.layout import LOSS, MAX_MEN, WIN, Game, PackedMen, Turn
 
+_CLOCK_IN_SIGHT = FIFTY_MOVES - 20
+
 
 @inline
-def is_instructive(position: Position, turn: Turn) -> bool:
+def is_quiet(position: Position, turn: Turn) -> bool:
     """The evaluation is only ever trusted in quiet positions, so it learns from no others."""
     return not (position.checkers or is_noisy(position, turn.move) or is_decisive(turn.score))
 
 
 @inline
-def men_before(packed: PackedMen, square: Square) -> int:
-    return count_bits(packed.occupied & ~(-1 << square))
+def is_instructive(position: Position, turn: Turn) -> bool:
+    """Near the fifty-move rule a score depends on the clock, which the evaluation cannot see."""
+    return is_quiet(position, turn) and position.halfmove_clock < _CLOCK_IN_SIGHT
+
+
+@kernel
+def empty_board(outline: Position) -> None:
+    clear(outline)
+    outline.en_passant = NO_SQUARE
+    for square in range(64):
+        outline.board[square] = NO_PIECE
 
 
 @inline
-def piece_on(packed: PackedMen, square: Square) -> Piece:
-    index = men_before(packed, square)
+def can_take_king(position: Position) -> bool:
+    king = king_square(position, opponent(position.side))
+    attackers = attackers_of(position, king, occupancy(position))
+    return attackers & position.by_colour[position.side] != 0
+
+
+@inline
+def nth_piece(packed: PackedMen, index: int) -> Piece:
     return (packed.pieces[index >> 4] >> 4 * (index & 15)) & 15
 
 
 @inline
 def pack_men(packed: PackedMen, position: Position) -> None:
-    clear(packed)
-    packed.occupied = occupancy(position)
-    for square in squares(packed.occupied):
-        index = men_before(packed, square)
-        packed.pieces[index >> 4] |= position.board[square] << 4 * (index & 15)
+    low = high = count = 0
+    for square in squares(occupancy(position)):
+        nibble = position.board[square] << 4 * (count & 15)
+        low, high, count = low | nibble * (count < 16), high | nibble * (count >= 16), count + 1
+    packed.occupied, packed.pieces[0], packed.pieces[1] = occupancy(position), low, high
 
 
 @kernel
 def unpack_men(outline: Position, packed: PackedMen, side: Colour) -> bool:
     """Make the outline of a position without special rights. Return whether its men make sense."""
-    clear(outline)
-    outline.side, outline.en_passant = side, NO_SQUARE
-    for square in range(64):
-        outline.board[square] = NO_PIECE
+    empty_board(outline)
+    outline.side = side
     if count_bits(packed.occupied) > MAX_MEN:
         return False
     white_kings = black_kings = faults = 0
     for square in squares(packed.occupied):
-        piece = piece_on(packed, square)
+        piece = nth_piece(packed, count_bits(packed.occupied & ~(-1 << square)))
         outline.board[square] = piece
         white_kings += piece == make_piece(WHITE, KING)
         black_kings += piece == make_piece(BLACK, KING)
@@ -113,7 +127,4 @@ def unpack_start(position: Position, outline: Position, game: Game) -> bool:
     outline.castling_rooks = game.castling_files[WHITE] | game.castling_files[BLACK] << 56
     outline.en_passant, outline.halfmove_clock = game.en_passant, game.halfmove_clock
     set_up(position, outline)
-    attackers = attackers_of(
-        position, king_square(position, opponent(game.side)), occupancy(position)
-    )
-    return attackers & position.by_colour[game.side] == 0 and _has_sound_rights(position, game)
+    return not can_take_king(position) and _has_sound_rights(position, game)

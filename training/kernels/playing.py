@@ -1,44 +1,38 @@
 """Plays the engine against itself, a whole game at a time, without returning to Python."""
 
 from bitboards.draws import is_draw
+from bitboards.intrinsics import count_bits
 from bitboards.jit import inline, kernel
-from bitboards.layout import WHITE
+from bitboards.layout import WHITE, Position
+from bitboards.position import occupancy
 from eval.layout import Score
-from search.layout import MAX_DEPTH, UNLIMITED_NODES, Worker
-from search.root import begin_search, begin_variation, open_window, play_at_root, search_window
-from search.table import age_table
-from search.tree import is_stopped
+from search.layout import Worker
+from search.root import begin_search, play_at_root
+from search.tablebases.layout import UNKNOWN
+from training.kernels.choosing import choose_best, choose_by_tables, choose_near_best, table_verdict
 from training.kernels.dice import roll
-from training.kernels.layout import DRAWN, LOSS, MAX_GAME_PLIES, WIN, Games, SelfPlay, Turn
-from training.kernels.openings import open_game
+from training.kernels.layout import (
+    DRAWN,
+    ENDING,
+    INITIAL,
+    LOSS,
+    MAX_GAME_PLIES,
+    ODDS,
+    WIN,
+    Game,
+    Games,
+    SelfPlay,
+)
 from training.kernels.packing import is_instructive, pack_start
+from training.kernels.starts import choose_start, start_game
 
-_HARD_NODES_PER_SOFT = 2
-_HASTE = 4  # a position that will not be learned from gets this many times fewer nodes
-_HOPELESS_OPENING = 300
+_HOPELESS_OPENING, _HOPELESS_ENDING = 300, 700
+_VARIED_PLIES = 20
+_TABLE_PLIES = 6
 _WON_SCORE, _WON_PLIES = 800, 4
-_LEVEL_SCORE, _LEVEL_PLIES, _LEVEL_FROM_PLY = 15, 12, 70
+_FEW_MEN, _WON_WITH_FEW_MEN = 7, 1500  # there a piece more is often a draw, which play must show
+_LEVEL_SCORE, _LEVEL_PLIES = 15, 12
 _UNDECIDED = -1
-
-
-@inline
-def _choose(play: SelfPlay, worker: Worker, turn: Turn) -> None:
-    """Deepen until an iteration ends past the soft limit. The first is never interrupted."""
-    variation = play.variation
-    age_table(worker.table)
-    begin_variation(worker, variation)
-    worker.node_limit = UNLIMITED_NODES
-    for depth in range(1, MAX_DEPTH):
-        open_window(worker, variation, depth)
-        while not search_window(worker, variation):
-            pass
-        if is_stopped(worker):
-            return
-        turn.move, turn.score = variation.line.moves[0], variation.score
-        haste = 1 if is_instructive(worker.stack[0].position, turn) else _HASTE
-        if haste * worker.nodes >= play.soft_nodes:
-            return
-        worker.node_limit = _HARD_NODES_PER_SOFT * play.soft_nodes
 
 
 @inline
@@ -48,13 +42,16 @@ def _score_ago(games: Games, latest: int, plies: int) -> Score:
 
 
 @inline
-def _adjudicate(games: Games, length: int) -> int:
-    """The result for the side that has just moved, if the scores have long agreed on one."""
-    latest, won, lost, level = games.turn_count + length - 1, 0, 0, 0
-    for plies in range(min(length, _WON_PLIES)):
-        won += _score_ago(games, latest, plies) >= _WON_SCORE
-        lost += _score_ago(games, latest, plies) <= -_WON_SCORE
-    if length >= _LEVEL_FROM_PLY:
+def _adjudicate(games: Games, game: Game, position: Position) -> int:
+    """The result for the side to move, if the scores have long agreed on one."""
+    latest, won, lost, level = games.turn_count + game.length - 1, 0, 0, 0
+    is_ending = count_bits(occupancy(position)) <= _FEW_MEN
+    head_start = abs(games.turns[games.turn_count].score)
+    winning = _WON_WITH_FEW_MEN if is_ending else max(_WON_SCORE, head_start + _HOPELESS_OPENING)
+    for plies in range(min(game.length, _WON_PLIES)):
+        lost += _score_ago(games, latest, plies) >= winning
+        won += _score_ago(games, latest, plies) <= -winning
+    if game.length >= _LEVEL_PLIES + 2 * count_bits(game.men.occupied):
         for plies in range(_LEVEL_PLIES):
             level += abs(_score_ago(games, latest, plies)) <= _LEVEL_SCORE
     if max(won, lost) == _WON_PLIES:
@@ -62,34 +59,59 @@ def _adjudicate(games: Games, length: int) -> int:
     return DRAWN if level == _LEVEL_PLIES else _UNDECIDED
 
 
+@inline
+def _result_by_rule(worker: Worker, game: Game) -> int:
+    """For the side to move. It also prepares the worker to search."""
+    root = worker.stack[0]
+    if begin_search(worker) == 0:
+        return LOSS if root.position.checkers else DRAWN
+    if game.length == MAX_GAME_PLIES or is_draw(worker.trail, root.position, 0, root.picker.list):
+        return DRAWN
+    return _UNDECIDED
+
+
+@inline
+def _is_hopeless(play: SelfPlay, first_score: Score) -> bool:
+    limit = _HOPELESS_ENDING if play.start == ENDING else _HOPELESS_OPENING
+    return abs(first_score) > limit and play.start not in (ODDS, INITIAL)
+
+
 @kernel
 def play_game(play: SelfPlay, worker: Worker, games: Games) -> int:
-    """Append a game, unless its opening is spoilt. Return how many positions are instructive.
+    """Append a game, unless its start is spoilt. Return how many positions are instructive.
 
-    `games` needs room for one more, of `MAX_GAME_PLIES`. Some are played out, to teach endings.
+    `games` needs room for one more, of `MAX_GAME_PLIES`. A game that reaches the tablebases goes
+    on for a few plies, and takes their result.
     """
-    if not open_game(play, worker):
+    if not start_game(play, worker):
         return 0
-    game, root = games.games[games.count], worker.stack[0]
+    game, position = games.games[games.count], worker.stack[0].position
     is_played_out = roll(play.dice, 100) < play.played_out_percent
-    pack_start(game, root.position)
-    length, instructive, result = 0, 0, _UNDECIDED  # the result is for the side to move
-    while result == _UNDECIDED:
-        if begin_search(worker) == 0:
-            result = LOSS if root.position.checkers else DRAWN
-        elif length == MAX_GAME_PLIES or is_draw(worker.trail, root.position, 0, root.picker.list):
-            result = DRAWN
+    pack_start(game, position)
+    game.length = instructive = table_plies = 0
+    while True:
+        turn, result = games.turns[games.turn_count + game.length], _result_by_rule(worker, game)
+        verdict = table_verdict(worker.prober, position)
+        if result == _UNDECIDED and verdict == UNKNOWN and game.length and not is_played_out:
+            result = _adjudicate(games, game, position)
+        if result == _UNDECIDED and verdict != UNKNOWN and table_plies == _TABLE_PLIES:
+            result = DRAWN + verdict
+        if result != _UNDECIDED:
+            break
+        if verdict != UNKNOWN:
+            choose_by_tables(play, worker, turn, verdict)
+            table_plies += 1
+        elif play.start == INITIAL and game.length < _VARIED_PLIES:
+            choose_near_best(play, worker, turn)
         else:
-            turn = games.turns[games.turn_count + length]
-            _choose(play, worker, turn)
-            if length == 0 and abs(turn.score) > _HOPELESS_OPENING:
-                return 0
-            instructive += is_instructive(root.position, turn)
-            length += 1
-            play_at_root(worker, turn.move)
-            if not is_played_out and _adjudicate(games, length) != _UNDECIDED:
-                result = WIN - _adjudicate(games, length)
-    game.length, game.result = length, result if root.position.side == WHITE else WIN - result
+            choose_best(play, worker, turn)
+        if game.length == 0 and verdict == UNKNOWN and _is_hopeless(play, turn.score):
+            return 0
+        instructive += is_instructive(position, turn)
+        game.length += 1
+        play_at_root(worker, turn.move)
+    game.result = result if position.side == WHITE else WIN - result
     games.count += 1
-    games.turn_count += length
+    games.turn_count += game.length
+    choose_start(play, worker)
     return instructive

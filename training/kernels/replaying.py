@@ -1,11 +1,11 @@
 """Turns stored games back into positions to learn from."""
 
-from bitboards.intrinsics import copy_into, scale_below
+from bitboards.intrinsics import copy_into, count_bits, scale_below
 from bitboards.jit import inline, kernel
 from bitboards.layout import WHITE, Colour, Position
 from bitboards.legality import is_legal
 from bitboards.making import make_move
-from bitboards.position import king_square
+from bitboards.position import king_square, occupancy
 from training.kernels.dice import roll
 from training.kernels.layout import (
     HELD_OUT_ONE_IN,
@@ -16,10 +16,9 @@ from training.kernels.layout import (
     Games,
     Sample,
     Samples,
-    Turn,
 )
-from training.kernels.packing import is_instructive, pack_men, unpack_start
-from training.kernels.targets import find_outlooks
+from training.kernels.packing import is_instructive, is_quiet, pack_men, unpack_start
+from training.kernels.targets import find_outlooks, unfaded
 
 
 @inline
@@ -28,12 +27,13 @@ def _result_for(side: Colour, game: Game) -> int:
 
 
 @inline
-def _add_sample(samples: Samples, position: Position, game: Game, turn: Turn, ply: int) -> None:
+def _add_sample(samples: Samples, position: Position, game: Game, ply: int) -> None:
+    """Until the game's outlooks are known, the sample holds its ply in place of one."""
     sample = samples.items[samples.count]
     samples.count += 1
     pack_men(sample.men, position)
-    sample.score, sample.side = turn.score, position.side
-    sample.outlook, sample.result = samples.outlooks[ply], _result_for(position.side, game)
+    sample.score, sample.side = samples.outlooks[ply], position.side
+    sample.outlook, sample.result = ply, _result_for(position.side, game)
     for colour in range(2):
         sample.kings[colour] = king_square(position, colour)
 
@@ -45,15 +45,25 @@ def _replay(samples: Samples, games: Games, game: Game, first_turn: int, held_ou
         return False
     if (scale_below(samples.positions[0].key, HELD_OUT_ONE_IN) == 0) != held_out:
         return True
-    last_mover = game.side ^ (~game.length & 1)
-    find_outlooks(samples, games, first_turn, game.length, _result_for(last_mover, game))
+    first_sample, searched_plies = samples.count, 0
     for ply in range(game.length):
-        position, turn = samples.positions[ply & 1], games.turns[first_turn + ply]
+        position, after = samples.positions[ply & 1], samples.positions[~ply & 1]
+        turn = games.turns[first_turn + ply]
         if turn.move < 0 or not is_legal(position, turn.move):
             return False
-        if is_instructive(position, turn) and samples.count < samples.capacity:
-            _add_sample(samples, position, game, turn, ply)
-        make_move(samples.positions[~ply & 1], position, turn.move)
+        make_move(after, position, turn.move)
+        searched_plies += count_bits(occupancy(position)) > games.table_men
+        if samples.forgets_clock:
+            samples.outlooks[ply] = unfaded(turn.score, after.halfmove_clock, games.fade_plies)
+            is_worth_learning = is_instructive(position, turn)
+        else:
+            samples.outlooks[ply], is_worth_learning = turn.score, is_quiet(position, turn)
+        if is_worth_learning and samples.count < samples.capacity:
+            _add_sample(samples, position, game, ply)
+    last_mover = game.side ^ (~game.length & 1)
+    find_outlooks(samples, game.length, searched_plies, _result_for(last_mover, game))
+    for index in range(first_sample, samples.count):
+        samples.items[index].outlook = samples.outlooks[samples.items[index].outlook]
     return True
 
 
@@ -72,6 +82,14 @@ def add_samples(samples: Samples, games: Games, held_out: bool) -> int:
             return UNPLAYABLE
         first_turn += game.length
     return samples.count - before
+
+
+@kernel
+def append_samples(samples: Samples, more: Samples) -> None:
+    """As many as there is room for."""
+    for index in range(min(more.count, samples.capacity - samples.count)):
+        copy_into(samples.items[samples.count], more.items[index])
+        samples.count += 1
 
 
 @kernel

@@ -4,11 +4,18 @@ A score stands for the sigmoid of its ratio to the `spread`.
 
 A position's own search sees only a few plies. The searches that followed it in the game saw more,
 and the result saw everything, but each step away adds the luck of the moves in between. The
-outlook blends them, with weights that shrink by the factor `hindsight` each ply ("TD-lambda").
+outlook blends them, with weights that shrink by the factor `hindsight` each ply (TD(λ)).
+
+A target should hold nothing that the network cannot see. In games whose scores fade toward the
+fifty-move rule, a buffer that `forgets_clock` undoes that, and leaves out the last moves before it.
 """
 
+from bitboards.basics import clamp
 from bitboards.jit import inline
-from training.kernels.layout import CERTAIN, WIN, Games, Learner, Sample, Samples
+from bitboards.layout import FIFTY_MOVES
+from eval.layout import MAX_EVALUATION, Score
+from search.scores import is_decisive
+from training.kernels.layout import CERTAIN, WIN, Learner, Sample, Samples
 
 _HALVINGS = 6
 _SATURATED = 16.0
@@ -25,12 +32,24 @@ def sigmoid(x: float) -> float:
 
 
 @inline
-def find_outlooks(samples: Samples, games: Games, first: int, length: int, result: int) -> None:
-    """Fill `samples.outlooks` for a game's turns, given the result for the side that moved last."""
+def unfaded(score: Score, clock: int, fade_plies: int) -> Score:
+    """`clock` stands for the one at the end of the search's line, which is not stored."""
+    if fade_plies <= FIFTY_MOVES or is_decisive(score):
+        return score
+    restored = int(score * fade_plies / (fade_plies - min(clock, FIFTY_MOVES)))
+    return clamp(restored, -MAX_EVALUATION, MAX_EVALUATION)
+
+
+@inline
+def find_outlooks(samples: Samples, length: int, searched_plies: int, result: int) -> None:
+    """Turn a game's scores in `samples.outlooks` into outlooks. `result` is the last mover's.
+
+    After `searched_plies`, the scores are the tablebases', which need no hindsight.
+    """
     sequel = result / WIN
     for ply in range(length - 1, -1, -1):
-        searched = sigmoid(games.turns[first + ply].score / samples.spread)
-        outlook = searched + samples.hindsight * (sequel - searched)
+        own = sigmoid(samples.outlooks[ply] / samples.spread)
+        outlook = own + samples.hindsight * (sequel - own) if ply < searched_plies else own
         samples.outlooks[ply] = int(outlook * CERTAIN + 0.5)
         sequel = 1 - outlook
 
