@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from loky import cpu_count
 
 
 class CompiledCode(BuildHookInterface[Any]):
@@ -14,25 +15,24 @@ class CompiledCode(BuildHookInterface[Any]):
         if version == "editable":
             return
         sys.path.insert(0, self.root)
-        from bitboards.backend.cpu import CpuLevel, buildable_levels
-        from engine.cache import INSTALLED_CODE, SOURCE_ROOT, code_name
-        from engine.cli import core_count
-        from engine.compiler import CompileError, compile_in_child
-        from search.core import KERNELS
+        from compiler.building import CompileError, compile_in_child
+        from compiler.cache import INSTALLED_CODE, SOURCE_ROOT, code_name
+        from compiler.cpu import CpuLevel, buildable_levels
+        from search.core import PROGRAM
 
         self._folder = tempfile.TemporaryDirectory(prefix="kingsnake-")
         folder, destination = Path(self._folder.name), INSTALLED_CODE.relative_to(SOURCE_ROOT)
 
         def build(level: CpuLevel) -> None:
             try:
-                compile_in_child(KERNELS, level, folder)
+                compile_in_child(PROGRAM, level, folder)
             except CompileError as error:  # the engine will compile on its first start instead
                 self.app.display_warning(f"no stored code for {level.name}: {error}")
                 return
-            name = code_name(KERNELS, level)
+            name = code_name(PROGRAM, level)
             build_data["force_include"][str(folder / name)] = (destination / name).as_posix()
 
-        with ThreadPoolExecutor(core_count()) as pool:
+        with ThreadPoolExecutor(cpu_count()) as pool:
             list(pool.map(build, buildable_levels()))
         # The code suits any Python, but only this system.
         platform = self.build_config.builder.get_best_matching_tag().rpartition("-")[2]

@@ -1,8 +1,8 @@
-"""`python -m bench` is `kingsnake bench`."""
+"""`python -m bench`."""
 
 import sys
 
-from bench.commands.count import main
+from uci_main import main
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main(["bench", *sys.argv[1:]]))

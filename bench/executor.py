@@ -1,7 +1,7 @@
 """Runs batches of work: in local processes, or on a Dask cluster."""
 
-import argparse
 import contextlib
+import logging
 import multiprocessing
 import os
 import signal
@@ -16,8 +16,9 @@ from typing import Any, TypeVar
 
 import psutil
 
-from engine.cli import UserError, warn
+from engine.errors import UserError
 
+_log = logging.getLogger(__name__)
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
@@ -43,12 +44,6 @@ class Executor:
             done, running = futures.wait(running, _CAPACITY_CHECK_INTERVAL, futures.FIRST_COMPLETED)
             for future in sorted(done, key=lambda future: future.exception() is not None):
                 yield future.result()
-
-
-def add_scheduler_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="run on the Dask cluster there, not on this machine"
-    )
 
 
 def open_executor(
@@ -107,7 +102,7 @@ def _cluster(address: str) -> Iterator[Executor]:
 
     with client:
         if not capacity():
-            warn(f"waiting for a worker to join {address}")
+            _log.info(f"waiting for a worker to join {address}")
         try:  # the scheduler itself reruns the jobs of a worker that dies
             yield Executor(client.get_executor(pure=False).submit, capacity)
         except (distributed.KilledWorker, futures.CancelledError) as error:

@@ -5,11 +5,8 @@ one, but 128 KB where they take 840, which leaves the cache to the network.
 """
 
 from bitboards import geometry
-from bitboards.backend.cpu import target_level
 from bitboards.basics import forward
 from bitboards.geometry import ANTIDIAGONAL, DIAGONAL, FILE, INDEX_BITS, RANK
-from bitboards.intrinsics import extract_bits, rotate, shift_down
-from bitboards.jit import inline
 from bitboards.layout import (
     BISHOP,
     FILE_A,
@@ -22,7 +19,10 @@ from bitboards.layout import (
     PieceType,
     Square,
 )
-from bitboards.records import Array, constant
+from compiler.cpu import target_level
+from compiler.intrinsics import extract_bits, rotate, shift_down
+from compiler.jit import inline
+from compiler.records import Array, constant
 
 _USES_PEXT = target_level().uses_pext
 _SQUARES, _LINES = range(64), range(4)
@@ -87,7 +87,7 @@ def rook_attacks(square: Square, occupied: Bitboard) -> Bitboard:
 
 @inline
 def piece_attacks(piece_type: PieceType, square: Square, occupied: Bitboard) -> Bitboard:
-    """The attacks of any man but a pawn."""
+    """The attacks of any piece but a pawn."""
     if piece_type == KNIGHT:
         return KNIGHT_ATTACKS[square]
     if piece_type == BISHOP:

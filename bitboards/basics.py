@@ -1,6 +1,5 @@
 """Squares, pieces and moves: how each is packed into an integer."""
 
-from bitboards.jit import inline
 from bitboards.layout import (
     KIND_SHIFT,
     KNIGHT,
@@ -14,6 +13,10 @@ from bitboards.layout import (
     PieceType,
     Square,
 )
+from compiler.intrinsics import lowest_bit, set_bits
+from compiler.jit import inline
+
+squares, lowest_square = set_bits, lowest_bit  # of a bitboard
 
 
 @inline

@@ -4,7 +4,6 @@ Stalemate shows itself when the moves are generated.
 """
 
 from bitboards.basics import has_several
-from bitboards.jit import inline, kernel
 from bitboards.layout import (
     BISHOP,
     DARK_SQUARES,
@@ -12,42 +11,43 @@ from bitboards.layout import (
     KNIGHT,
     PAWN,
     Key,
+    KeyHistory,
     MoveList,
     Position,
-    Trail,
 )
-from bitboards.movegen import list_legal_moves
+from bitboards.moves.generation import list_legal_moves
 from bitboards.position import straight_sliders
+from compiler.jit import inline, kernel
 
 
 @kernel
-def start_trail(trail: Trail, key: Key) -> None:
-    trail.root = 0
-    trail.keys[0] = key
+def start_key_history(key_history: KeyHistory, key: Key) -> None:
+    key_history.root = 0
+    key_history.keys[0] = key
 
 
 @kernel
-def extend_trail(trail: Trail, key: Key) -> None:
+def extend_key_history(key_history: KeyHistory, key: Key) -> None:
     """Make `key` the root. Whatever is over fifty moves old can never matter, and is dropped."""
-    if trail.root == FIFTY_MOVES:
+    if key_history.root == FIFTY_MOVES:
         for index in range(FIFTY_MOVES):
-            trail.keys[index] = trail.keys[index + 1]
+            key_history.keys[index] = key_history.keys[index + 1]
     else:
-        trail.root += 1
-    trail.keys[trail.root] = key
+        key_history.root += 1
+    key_history.keys[key_history.root] = key
 
 
 @inline
-def is_repetition(trail: Trail, position: Position, ply: int) -> bool:
+def is_repetition(key_history: KeyHistory, position: Position, ply: int) -> bool:
     """A third occurrence, or a second if the first lies beyond the root.
 
     Whoever can force one repetition inside the search can force another.
     """
-    here = trail.root + ply
+    here = key_history.root + ply
     distance, limit = 4, min(position.reversible_plies, here)
     was_seen = False
     while distance <= limit:
-        if trail.keys[here - distance] == position.key:
+        if key_history.keys[here - distance] == position.key:
             if was_seen or distance < ply:
                 return True
             was_seen = True
@@ -67,8 +67,8 @@ def lacks_mating_material(position: Position) -> bool:
 
 
 @inline
-def is_draw(trail: Trail, position: Position, ply: int, scratch: MoveList) -> bool:
-    """Whether the position `ply` moves beyond the trail's root is drawn by rule."""
+def is_draw(key_history: KeyHistory, position: Position, ply: int, scratch: MoveList) -> bool:
+    """Whether the position `ply` moves beyond the history's root is drawn by rule."""
     if position.halfmove_clock >= FIFTY_MOVES:
         return position.checkers == 0 or list_legal_moves(scratch, position) > 0  # mate wins
-    return lacks_mating_material(position) or is_repetition(trail, position, ply)
+    return lacks_mating_material(position) or is_repetition(key_history, position, ply)

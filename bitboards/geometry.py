@@ -34,7 +34,7 @@ def _both_rays(square: Square, line: int) -> list[list[Square]]:
 
 
 def _blocking_squares(square: Square, line: int) -> list[Square]:
-    """A man on the last square of a ray hides nothing, so that square is left out."""
+    """A piece on the last square of a ray hides nothing, so that square is left out."""
     return sorted(blocker for path in _both_rays(square, line) for blocker in path[:-1])
 
 

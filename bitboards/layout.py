@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bitboards.records import Array, Int8, Int16, Int32, Record
+from compiler.records import Array, Int8, Int16, Int32, Record
 
 Bitboard = int  # one bit a square, in a signed 64-bit integer
 Square = int  # a1 is 0, b1 is 1, h8 is 63
@@ -50,9 +50,9 @@ class Position(Record):
     board: Annotated[Array[Int8], 64]  # the piece on each square
     key: Key
     pawn_key: Key
-    piece_keys: Annotated[Array[Key], 2]  # each colour's men other than pawns
+    piece_keys: Annotated[Array[Key], 2]  # each colour's pieces other than pawns
     checkers: Bitboard
-    pinned: Bitboard  # men of the side to move that shield their king
+    pinned: Bitboard  # pieces of the side to move that shield their king
     castling_rooks: Bitboard
     side: Int8
     en_passant: Int8  # the target square, only while the capture is legal
@@ -68,7 +68,7 @@ class MoveList(Record):
     moves: Annotated[Array[Int32], MAX_MOVES]
 
 
-class Trail(Record):
+class KeyHistory(Record):
     """The keys of the game's latest positions, followed by those of the line being searched."""
 
     root: int  # the index of the position that the search starts from

@@ -9,9 +9,16 @@ from bitboards.attacks import (
     piece_attacks,
     rook_attacks,
 )
-from bitboards.basics import bit, kind_of, opponent, origin_of, target_of, type_of
-from bitboards.intrinsics import lowest_square, squares
-from bitboards.jit import inline, kernel
+from bitboards.basics import (
+    bit,
+    kind_of,
+    lowest_square,
+    opponent,
+    origin_of,
+    squares,
+    target_of,
+    type_of,
+)
 from bitboards.layout import (
     BISHOP,
     BLACK,
@@ -32,6 +39,7 @@ from bitboards.layout import (
     Position,
     Square,
 )
+from compiler.jit import inline, kernel
 
 
 @inline
@@ -40,13 +48,13 @@ def occupancy(position: Position) -> Bitboard:
 
 
 @inline
-def men(position: Position, colour: Colour, piece_type: PieceType) -> Bitboard:
+def pieces_of(position: Position, colour: Colour, piece_type: PieceType) -> Bitboard:
     return position.by_colour[colour] & position.by_type[piece_type]
 
 
 @inline
 def king_square(position: Position, colour: Colour) -> Square:
-    return lowest_square(men(position, colour, KING))
+    return lowest_square(pieces_of(position, colour, KING))
 
 
 @inline
@@ -60,7 +68,7 @@ def straight_sliders(position: Position) -> Bitboard:
 
 
 @inline
-def has_pieces(position: Position, colour: Colour) -> bool:
+def has_non_pawn_material(position: Position, colour: Colour) -> bool:
     """Whether `colour` has anything besides pawns and the king."""
     return position.by_colour[colour] & ~(position.by_type[PAWN] | position.by_type[KING]) != 0
 
@@ -74,10 +82,10 @@ def sliders_attacking(position: Position, square: Square, occupied: Bitboard) ->
 
 @inline
 def attackers_of(position: Position, square: Square, occupied: Bitboard) -> Bitboard:
-    """The men of both colours that attack `square`, if only `occupied` blocks the way."""
+    """The pieces of both colours that attack `square`, if only `occupied` blocks the way."""
     return (
-        (PAWN_ATTACKS[BLACK][square] & men(position, WHITE, PAWN))
-        | (PAWN_ATTACKS[WHITE][square] & men(position, BLACK, PAWN))
+        (PAWN_ATTACKS[BLACK][square] & pieces_of(position, WHITE, PAWN))
+        | (PAWN_ATTACKS[WHITE][square] & pieces_of(position, BLACK, PAWN))
         | (KNIGHT_ATTACKS[square] & position.by_type[KNIGHT])
         | (KING_ATTACKS[square] & position.by_type[KING])
         | sliders_attacking(position, square, occupied)
@@ -96,8 +104,8 @@ def threatened_squares(position: Position) -> Bitboard:
     """All that the side not to move attacks. Its sliders see through the king that faces them."""
     them = opponent(position.side)
     enemies = position.by_colour[them]
-    occupied = occupancy(position) ^ men(position, position.side, KING)
-    attacked = pawn_attacks(them, men(position, them, PAWN))
+    occupied = occupancy(position) ^ pieces_of(position, position.side, KING)
+    attacked = pawn_attacks(them, pieces_of(position, them, PAWN))
     for square in squares(enemies & position.by_type[KNIGHT]):
         attacked |= KNIGHT_ATTACKS[square]
     for square in squares(enemies & diagonal_sliders(position)):
@@ -127,7 +135,7 @@ def is_noisy(position: Position, move: Move) -> bool:
 
 @inline
 def checking_squares(position: Position, piece_type: PieceType) -> Bitboard:
-    """From where a man of the side to move would attack the enemy king."""
+    """From where a piece of the side to move would attack the enemy king."""
     them = opponent(position.side)
     king = king_square(position, them)
     if piece_type == PAWN:

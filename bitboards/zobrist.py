@@ -2,10 +2,10 @@
 
 import hashlib
 
-from bitboards.intrinsics import squares
-from bitboards.jit import inline
+from bitboards.basics import squares
 from bitboards.layout import NO_PIECE, Bitboard, Key
-from bitboards.records import Array, constant
+from compiler.jit import inline
+from compiler.records import Array, constant
 
 
 def _key(fact: str) -> Key:

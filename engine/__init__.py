@@ -1,6 +1,6 @@
-"""Kingsnake from Python. These names are the whole public interface; `docs/python.md` explains it.
+"""The engine: its Python class, its options, its UCI front end and the formats that it reads.
 
-They are imported on first use, so that the UCI front end can answer before the core is loaded.
+The public names are imported on first use, so that UCI can answer before the core is loaded.
 """
 
 from importlib import import_module
@@ -14,6 +14,13 @@ __all__ = ["Control", "Engine", "Limit", "Line", "Result"]
 
 
 def __getattr__(name: str) -> Any:
-    if name in __all__:
-        return getattr(import_module("engine.api"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib.util import find_spec
+    from pathlib import Path
+
+    for package in "search", "eval", "bitboards", "compiler":
+        origin = getattr(find_spec(package), "origin", None)
+        if origin and Path(origin).parent.parent != Path(__file__).parent.parent:
+            raise ImportError(f"{origin} hides Kingsnake's package {package!r}: rename it")
+    return getattr(import_module("engine.api"), name)

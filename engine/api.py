@@ -4,32 +4,36 @@ import random
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 import chess
 
 from bitboards.convert import decode_move
 from bitboards.layout import MAX_PLY, MoveList, Perft
-from bitboards.records import allocate, first, size_of
+from compiler.loader import COMPILING
+from compiler.records import allocate, first, size_of
 from engine.book import book_move, why_unusable
-from engine.loader import load_kernels
+from engine.lock import EngineLock
 from engine.options import OPTIONS, Value, find_option
 from engine.positions import GameFollower
 from engine.resources import require_memory, require_threads
 from engine.skill import handicap_at, level_for
-from engine.turns import Turns
 from eval.layout import Features
-from eval.network_file import SHIPPED_NETWORK, read_network
+from eval.linear.weights import Share, shares
+from eval.nnue.network_file import SHIPPED_NETWORK, read_network
 from eval.outcomes import LINEAR_OUTCOMES, NETWORK_OUTCOMES, Scale, read_outcomes
-from eval.weights import Share, read_weights, shares
-from search.core import KERNELS, Core
+from search.alphabeta.layout import Worker
+from search.alphabeta.pool import Probing, ThreadPool
+from search.core import load_core
 from search.driver import Search
-from search.layout import Worker
-from search.limits import Control, Limit
-from search.request import Handicap, Request
+from search.limits import Control, Limit, limit_for
 from search.results import Line, Result, shown_score
-from search.tablebases.library import Library
-from search.team import Probing, Team
+from search.searcher import Handicap, Request
+from search.syzygy.library import Library
 from search.tuning import RANGES, make_tuning
+
+if TYPE_CHECKING:
+    import chess.engine
 
 __all__ = ["Control", "Engine", "Limit", "Line", "Result"]
 
@@ -46,19 +50,31 @@ class Engine:
     ) -> None:
         """`on_compile` is called first if the engine must compile its core, which takes a while.
 
-        `on_notice` hears of each book or tablebase that cannot be used, and is done without.
+        `on_notice` hears of each book, tablebase or stored code that has to be done without.
         """
-        self._core: Core = load_kernels(KERNELS, Core, on_compile)
-        self._turns, self._on_notice = Turns(), on_notice
+        self._core = load_core(lambda why: on_compile() if why == COMPILING else on_notice(why))
+        self._lock, self._on_notice = EngineLock(), on_notice
         self._values = {option.name: option.default for option in OPTIONS}
-        self._weights = read_weights()
         self._network = read_network(SHIPPED_NETWORK).to_record()
         self._outcomes = read_outcomes(LINEAR_OUTCOMES), read_outcomes(NETWORK_OUTCOMES)
         self._library: Library | None = None
         self._follower, self._game_seed = GameFollower(), random.getrandbits(62)
-        self._team = Team(self._core, make_tuning({}), self._weights, self._number("Hash"))
-        self._team.use_evaluation(self._weights, self._network)
+        self._pool = ThreadPool(self._core, make_tuning({}), self._number("Hash"))
+        self._pool.use_evaluation(self._network)
         self.configure(options or {})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the memory now, as dropping the engine also does. It cannot be used afterwards."""
+        if not self._lock.is_closed:
+            with self._lock:
+                self._lock.is_closed, self._library = True, None
+                del self._pool, self._network
 
     @property
     def options(self) -> dict[str, Value]:
@@ -72,7 +88,7 @@ class Engine:
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Set options by their UCI names. A refused value raises ValueError and has no effect."""
-        with self._turns:
+        with self._lock:
             for name, given in options.items():
                 option = find_option(name)
                 value = option.parse(given)
@@ -83,14 +99,14 @@ class Engine:
 
     def new_game(self) -> None:
         """Forget earlier searches. With one thread, what follows is then reproducible."""
-        with self._turns:
+        with self._lock:
             self._game_seed = random.getrandbits(62)
-            self._team.clear()
+            self._pool.clear()
 
     def search(
         self,
         board: chess.Board,
-        limit: Limit,
+        limit: "Limit | chess.engine.Limit",
         *,
         lines: int | None = None,
         root_moves: Iterable[chess.Move] = (),
@@ -108,13 +124,13 @@ class Engine:
         """
         if lines is not None and lines < 1:
             raise ValueError(f"lines must be at least 1, not {lines}")
-        with self._turns:
+        with self._lock:
             self._set_game(board)
             request = Request(
-                limit=limit,
+                limit=limit_for(board.turn, limit),
                 control=control or Control(),
-                on_progress=self._turns.excluding(on_progress),
-                on_root_move=self._turns.excluding(on_root_move),
+                on_progress=self._lock.excluding(on_progress),
+                on_root_move=self._lock.excluding(on_root_move),
                 root_moves=[board.parse_uci(m.uci()) for m in root_moves if board.is_legal(m)],
                 line_count=lines or self._number("MultiPV"),
                 overhead=self._number("Move Overhead") / 1000,
@@ -124,31 +140,31 @@ class Engine:
                 handicap=self._handicap(),
             )
             played = None if is_analysis else self._consult_book(board, request)
-            return played or Search(self._team, request).run()
+            return played or Search(self._pool, request).run()
 
     def evaluate(self, board: chess.Board) -> int:
         """The static evaluation for the side to move, in the evaluation's own centipawns."""
-        with self._turns:
+        with self._lock:
             self._set_game(board)
-            worker = self._team.leader
+            worker = self._pool.leader
             self._core.begin_search(worker)
             return self._core.evaluate(worker.evaluator, worker.stack[0].position, 0)
 
     def explain(self, board: chess.Board) -> list[Share]:
         """What each group of features adds to White's linear evaluation."""
-        with self._turns:
+        with self._lock:
             self._set_game(board)
             features = Features()
-            self._core.find_features(features, self._team.leader.stack[0].position)
-            return shares(self._weights, features)
+            self._core.find_features(features, self._pool.leader.stack[0].position)
+            return shares(self._pool.weights, features)
 
     def perft(self, board: chess.Board, depth: int) -> dict[chess.Move, int]:
         """For each legal move, the number of lines of `depth` moves that start with it."""
         if not 1 <= depth <= MAX_PLY:
             raise ValueError(f"the perft depth must be from 1 to {MAX_PLY}, not {depth}")
-        with self._turns:
+        with self._lock:
             self._set_game(board)
-            root, moves, perft = self._team.leader.stack[0].position, MoveList(), allocate(Perft)
+            root, moves, perft = self._pool.leader.stack[0].position, MoveList(), allocate(Perft)
             counts = {}
             for move in first(moves.moves, self._core.list_legal_moves(moves, root)):
                 self._core.make_move(perft.positions[1], root, move)
@@ -158,7 +174,11 @@ class Engine:
             return counts
 
     def _set_game(self, board: chess.Board) -> None:
-        self._team.set_game(*self._follower.game_of(board))
+        if not isinstance(board, chess.Board):
+            raise TypeError(
+                f"the board must be a chess.Board, like chess.Board(fen), not {board!r}"
+            )
+        self._pool.set_game(*self._follower.game_of(board))
 
     def _number(self, name: str) -> int:
         return int(self._values[name] or 0)
@@ -197,27 +217,27 @@ class Engine:
             match name, value:
                 case "Hash", int(megabytes):
                     require_memory(megabytes << 20)
-                    self._team.resize_table(megabytes)
+                    self._pool.resize_table(megabytes)
                 case "Threads", int(threads):
-                    require_memory(size_of(Worker) * (threads - len(self._team.workers)))
+                    require_memory(size_of(Worker) * (threads - len(self._pool.workers)))
                     require_threads(threads)
-                    self._team.resize(threads)
+                    self._pool.resize(threads)
                 case "Clear Hash" | "Skill Level" | "UCI_LimitStrength", _:
-                    self._team.clear()
+                    self._pool.clear()
                 case "EvalFile" | "Use NNUE", _:
                     if name == "EvalFile":
                         self._network = read_network(
                             Path(str(value or SHIPPED_NETWORK))
                         ).to_record()
                     network = self._network if values["Use NNUE"] else None
-                    self._team.use_evaluation(self._weights, network)
+                    self._pool.use_evaluation(network)
                 case "BookFile", str(path) if path and (reason := why_unusable(Path(path))):
                     self._on_notice(f"playing without the book {path}: {reason}")
                 case _ if name.startswith("Syzygy"):
                     self._use_tablebases(values, reopens=name == "SyzygyPath")
                 case _ if name in RANGES:
                     changes = {key: int(values[key] or 0) for key in RANGES if key in values}
-                    self._team.use_tuning(make_tuning(changes))
+                    self._pool.use_tuning(make_tuning(changes))
         except (OSError, MemoryError) as error:
             raise ValueError(f"there is not enough memory for {name} {value}") from error
 
@@ -227,6 +247,6 @@ class Engine:
             self._library = Library(self._core, str(folders)) if folders else None
             for fault in self._library.faults if self._library else ():
                 self._on_notice(fault)
-        most_men, depth = (int(values[f"SyzygyProbe{what}"] or 0) for what in ("Limit", "Depth"))
+        max_pieces, depth = (int(values[f"SyzygyProbe{what}"] or 0) for what in ("Limit", "Depth"))
         obeys_clock = bool(values["Syzygy50MoveRule"])
-        self._team.use_tablebases(Probing(self._library, most_men, depth, obeys_clock))
+        self._pool.use_tablebases(Probing(self._library, max_pieces, depth, obeys_clock))

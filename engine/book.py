@@ -1,6 +1,5 @@
 """A Polyglot opening book. It is opened for each move, so the file may change at any time."""
 
-import random
 from pathlib import Path
 
 import chess
@@ -25,11 +24,6 @@ def book_move(path: Path, board: chess.Board, takes_best: bool) -> chess.Move | 
         return None
     try:
         with chess.polyglot.open_reader(path) as book:
-            entries = list(book.find_all(board))
-    except (OSError, ValueError):
+            return (book.find if takes_best else book.weighted_choice)(board).move
+    except (OSError, ValueError, IndexError):
         return None
-    if not entries:
-        return None
-    if takes_best:
-        return max(entries, key=lambda entry: entry.weight).move
-    return random.choices(entries, [entry.weight for entry in entries])[0].move

@@ -5,7 +5,7 @@ import chess
 from bitboards.convert import can_really_capture_en_passant, encode_move, outline_of
 from bitboards.layout import FIFTY_MOVES, Move, Position
 
-Game = tuple[Position, list[Move]]  # the outline of an earlier position, and the moves since
+GameHistory = tuple[Position, list[Move]]  # the outline of an earlier position, and the moves since
 
 
 def why_unplayable(board: chess.Board) -> str | None:
@@ -51,7 +51,7 @@ def _rewind(board: chess.Board, plies: int) -> tuple[chess.Board, list[Move]]:
     return past, moves[::-1]
 
 
-def game_of(board: chess.Board) -> Game:
+def game_of(board: chess.Board) -> GameHistory:
     """All of the past that could still be repeated."""
     past, moves = _rewind(board, FIFTY_MOVES)
     return outline_of(past), moves
@@ -62,14 +62,14 @@ class GameFollower:
 
     def __init__(self) -> None:
         self._board, self._stack = chess.Board.empty(), list[chess.Move]()
-        self._game: Game = Position(), []
+        self._game: GameHistory = Position(), []
 
-    def game_of(self, board: chess.Board) -> Game:
+    def game_of(self, board: chess.Board) -> GameHistory:
         self._game = self._continued(board) or game_of(board)
         self._board, self._stack = board.copy(stack=False), board.move_stack.copy()
         return self._game
 
-    def _continued(self, board: chess.Board) -> Game | None:
+    def _continued(self, board: chess.Board) -> GameHistory | None:
         (start, known), count = self._game, len(board.move_stack) - len(self._stack)
         if board.move_stack[: len(self._stack)] != self._stack:
             return None

@@ -3,20 +3,20 @@
 from bisect import bisect_right
 
 from engine.options import RATINGS
-from search.request import Handicap
+from search.searcher import Handicap
 
 FULL_STRENGTH = 20
 
 _FEWEST_NODES, _NODE_GROWTH = 20, 1.45
-_LARGEST_MISJUDGEMENT = 700
+_LARGEST_NOISE = 700
 
 
 def handicap_at(level: float, seed: int = 0) -> Handicap | None:
     """Each level sees further than the one below, and its evaluations are less often far out."""
     if level >= FULL_STRENGTH:
         return None
-    misjudgement = _LARGEST_MISJUDGEMENT * (1 - level / FULL_STRENGTH) ** 1.5
-    return Handicap(round(_FEWEST_NODES * _NODE_GROWTH**level), round(misjudgement), seed)
+    noise = _LARGEST_NOISE * (1 - level / FULL_STRENGTH) ** 1.5
+    return Handicap(round(_FEWEST_NODES * _NODE_GROWTH**level), round(noise), seed)
 
 
 def level_for(elo: int) -> float:

@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from bitboards.layout import MAX_PLY, Bitboard
-from bitboards.records import Array, Int8, Int16, Int32, Link, Record
-from eval.terms import FEATURE_COUNT
+from compiler.records import Array, Int8, Int16, Int32, Link, Record
+from eval.linear.terms import FEATURE_COUNT
 
 Score = int  # centipawns, for the side to move
 
 MAX_EVALUATION = 20_000  # anything beyond is a proven result
-MAX_FEATURES = 8 * 64  # no man has more than eight
+MAX_FEATURES = 8 * 64  # no piece has more than eight
 
 INPUTS = 12 * 64  # one for each piece on each square
 LANES = 64  # a network's width is a multiple of this
@@ -18,7 +18,7 @@ MAX_KING_BUCKETS = 16
 OUTPUT_BUCKETS = 8
 HIDDEN_SCALE = 255  # the integer that stands for 1.0 in the first layer
 OUTPUT_SCALE = 64  # and in the output weights
-MAX_HIDDEN_WEIGHT = 504  # a bias and one for each of 64 men still fit sixteen bits
+MAX_HIDDEN_WEIGHT = 504  # a bias and one for each of 64 pieces still fit sixteen bits
 MAX_OUTPUT_WEIGHT = 127  # times HIDDEN_SCALE, it still fits sixteen bits
 CENTIPAWNS_PER_UNIT = 400
 NO_PLACEMENT = -1
@@ -69,11 +69,11 @@ class Step(Record):
     added: Annotated[Array[Int16], 2]
 
 
-class Snapshot(Record):
-    """The latest accumulator that was built for one view, and the men that it was built from."""
+class CacheEntry(Record):
+    """The latest accumulator that was built for one view, and the pieces that it was built from."""
 
     accumulator: Accumulator
-    men: Annotated[Array[Bitboard], 12]
+    pieces: Annotated[Array[Bitboard], 12]
 
 
 class Evaluator(Record):
@@ -84,4 +84,4 @@ class Evaluator(Record):
     network: Link[Network]
     features: Features
     steps: Annotated[Array[Step], MAX_PLY + 1]
-    snapshots: Annotated[Array[Array[Snapshot]], 2, 2 * MAX_KING_BUCKETS]
+    cache: Annotated[Array[Array[CacheEntry]], 2, 2 * MAX_KING_BUCKETS]

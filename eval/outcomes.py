@@ -1,6 +1,6 @@
 """What an evaluation means: the chances to win, draw and lose, as fitted to self-play games.
 
-The chance of winning is a logistic curve. Its midpoint and spread depend on the men that are left.
+The chance of winning is a logistic curve. Its midpoint and spread depend on the pieces left.
 """
 
 import json
@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from eval.layout import Score
+from eval.versions import Format
 
 NETWORK_OUTCOMES = Path(__file__).with_name("network_outcomes.json")
 LINEAR_OUTCOMES = Path(__file__).with_name("linear_outcomes.json")
-FORMAT_VERSION = 1
-KNOTS = (8, 16, 24, 32)  # numbers of men; between them the parameters change in a straight line
+KNOTS = (8, 16, 24, 32)  # numbers of pieces; between them the parameters change in a straight line
 
 Chances = tuple[int, int, int]  # to win, draw and lose, in thousandths
 
@@ -38,10 +38,10 @@ class Scale:
         return win, 1000 - win - loss, loss
 
 
-def knot_weights(men: int) -> list[float]:
-    """Each knot's share in the parameters for that many men."""
-    men, step = max(KNOTS[0], min(men, KNOTS[-1])), KNOTS[1] - KNOTS[0]
-    return [max(1 - abs(men - knot) / step, 0.0) for knot in KNOTS]
+def knot_weights(pieces: int) -> list[float]:
+    """Each knot's share in the parameters for that many pieces."""
+    pieces, step = max(KNOTS[0], min(pieces, KNOTS[-1])), KNOTS[1] - KNOTS[0]
+    return [max(1 - abs(pieces - knot) / step, 0.0) for knot in KNOTS]
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class OutcomeModel:
     even_chances: Sequence[float]
     spreads: Sequence[float]
 
-    def scale(self, men: int) -> Scale:
+    def scale(self, pieces: int) -> Scale:
         even_chance, spread = (
-            sum(weight * value for weight, value in zip(knot_weights(men), values, strict=True))
+            sum(weight * value for weight, value in zip(knot_weights(pieces), values, strict=True))
             for values in (self.even_chances, self.spreads)
         )
         return Scale(even_chance, spread)
@@ -59,6 +59,5 @@ class OutcomeModel:
 
 def read_outcomes(path: Path) -> OutcomeModel:
     content = json.loads(path.read_bytes())
-    if content["version"] != FORMAT_VERSION:
-        raise ValueError(f"{path} has format version {content['version']}, not {FORMAT_VERSION}")
+    Format.CHANCES.check(content["version"], path)
     return OutcomeModel(content["even_chances"], content["spreads"])

@@ -1,199 +1,159 @@
-"""The anytime driver: it deepens one iteration at a time, and has a move whenever it is stopped.
+"""The anytime driver: it runs any kind of search, and has a move whenever it is stopped.
 
-Every worker deepens in a thread of its own. The helpers' only effect is on the shared table, which
-sends each thread down different lines and saves the others work ("Lazy SMP"). The calling thread
-watches the clock.
+Each searcher iterates in a thread of its own. The first leads: its iterations are reported and
+timed. The calling thread watches the clock.
 """
 
-import math
-import threading
 import time
 from dataclasses import replace
+from functools import partial
 
 import chess
 
 from bitboards.convert import decode_move
-from bitboards.layout import KIND_SHIFT, NO_MOVE
-from bitboards.records import first
-from search.budget import plan_budget
-from search.deepening import Deepening
-from search.layout import DRAW, MATE, MATING, MAX_DEPTH, NO_BOUND, UNLIMITED_NODES, Variation
-from search.request import Request
-from search.results import Line, Result, final_line, line_of
-from search.tablebases.ranking import rank_moves
-from search.team import Team
+from bitboards.layout import NO_MOVE
+from search.clock import plan_budget
+from search.layout import DRAW, EXACT, MATE, MATING, MAX_DEPTH, UNLIMITED_NODES
+from search.results import Finding, Result, final_line, line_of
+from search.searcher import Algorithm, Request, Searcher
+from search.syzygy.ranking import rank_moves
+from search.threads import SearchThreads
 
 _LONG_SEARCH = 3.0  # seconds; before that, iterations follow each other too fast to need detail
-_GLANCE = 0.2  # seconds between looks at the root move in hand
-_MATE_CONFIRMATION_PLIES = 12  # how far past a mate's length a game looks for a shorter one
-_MATE_HUNT_PLIES = 24  # and how far past the wanted length a search for a mate gives up
-_HANDICAP_OVERRUN = 3
-_SCRAMBLE = 0.003  # seconds; with no more than this for a move, reporting would use up much of it
+_POLL = 0.2  # seconds between looks at the root move in hand
+_MATE_HUNT_PLIES = 24  # how far past the wanted length a search for a mate gives up
+_HANDICAP_OVERRUN = 3  # times its nodes: room for the first iteration, or it would play blind
+_TIME_SCRAMBLE = 0.003  # seconds; with no more for a move, reporting would use up much of it
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
 
 
 class Search:
     """A search in progress."""
 
-    def __init__(self, team: Team, request: Request) -> None:
+    def __init__(self, algorithm: Algorithm, request: Request) -> None:
         self._started = time.perf_counter()
-        self._team, self._core, self._request = team, team.core, request
-        self._workers = team.workers[:1] if request.handicap else team.workers
-        team.begin_search(request.handicap)
-        leader = team.leader
-        legal = list(first(leader.root_moves.moves, leader.root_moves.count))
+        self._algorithm, self._request = algorithm, request
+        self._root = root = algorithm.begin_search(request.handicap)
         wanted = request.root_moves
-        chosen = [m for m in legal if wanted and decode_move(m, request.chess960) in wanted]
-        self._moves = chosen or legal
-        self._verdicts, knows_distances = rank_moves(self._core, leader, self._moves)
+        chosen = [m for m in root.moves if wanted and decode_move(m, request.chess960) in wanted]
+        self._moves = chosen or root.moves
+        self._verdicts, knows_distances = rank_moves(root, self._moves)
         if knows_distances:
-            team.stop_probing()
+            algorithm.stop_probing()
+        is_forced = len(root.moves) == 1
         self._budget = plan_budget(
-            leader.tuning, request.limit, request.overhead, len(legal) == 1, request.may_ponder
+            algorithm.tuning, request.limit, request.overhead, is_forced, request.may_ponder
         )
-        self._evaluation = self._core.evaluate(leader.evaluator, leader.stack[0].position, 0)
-        self._deepenings: dict[int, Deepening] = {}
-        self._errors: list[BaseException] = []
-        self._is_over = self._would_have_moved = False
+        self._searchers: list[Searcher] = []
+        self._threads, self._would_have_moved = SearchThreads(request.control.wake), False
 
     def run(self) -> Result:
         if not self._moves:
-            is_mated = self._team.leader.stack[0].position.checkers
-            return Result(lines=(final_line(-MATE if is_mated else DRAW),))
-        nodes = self._request.limit.nodes
-        share = UNLIMITED_NODES if nodes is None else max(nodes, 0) // len(self._workers)
-        threads: list[threading.Thread] = []
+            return Result(lines=(final_line(-MATE if self._root.position.checkers else DRAW),))
         try:
-            for index, worker in enumerate(self._workers):
-                worker.node_limit = min(share, UNLIMITED_NODES, self._handicap_nodes())
-                thread = threading.Thread(target=self._work, args=(index,), daemon=True)
-                thread.start()
-                threads.append(thread)
-                if self._is_due():  # with more threads than cores, starting them all takes long
-                    break
+            self._start_threads()
             self._watch_clock()
         finally:
-            for worker in self._workers:
-                worker.node_limit = min(worker.node_limit, _LEAST_NODES)
-            for thread in threads:
-                thread.join()
-        if self._errors:
-            raise self._errors[0]
-        result = self._result(self._best_informed())
-        return result if result.ponder else replace(result, ponder=self._guess_reply(result))
+            for searcher in self._searchers:
+                searcher.limit_nodes(_LEAST_NODES)
+            self._threads.join()
+        findings = self._best_informed()
+        result = self._result(findings)
+        return result if result.ponder else replace(result, ponder=self._guess_reply(findings[0]))
+
+    def _start_threads(self) -> None:
+        request, handicap = self._request, self._request.handicap
+        threads, limit = 1 if handicap else self._algorithm.threads, request.limit.nodes
+        nodes = UNLIMITED_NODES if limit is None else max(limit, 0) // threads
+        if handicap:
+            nodes = min(nodes, _HANDICAP_OVERRUN * max(handicap.nodes, _LEAST_NODES))
+        ranks = {move: self._verdicts[move].rank if self._verdicts else 0 for move in self._moves}
+        for thread in range(threads):
+            searcher = self._algorithm.searcher(thread, ranks, 1 if thread else request.line_count)
+            searcher.limit_nodes(nodes)
+            self._searchers.append(searcher)
+            self._threads.start(partial(self._iterate, searcher))
+            is_late = not request.control.is_pondering and self._elapsed() >= self._budget.hard
+            if self._threads.is_over or request.control.is_stopped or is_late:
+                return  # with more threads than cores, starting them all takes long
 
     def _elapsed(self) -> float:
         return time.perf_counter() - self._started
 
-    def _is_due(self) -> bool:
-        control = self._request.control
-        is_late = not control.is_pondering and self._elapsed() >= self._budget.hard
-        return self._is_over or control.is_stopped or is_late
-
-    def _handicap_nodes(self) -> int:
-        """Room is left for the first iteration, or a weak level would play blind."""
-        handicap = self._request.handicap
-        return (
-            _HANDICAP_OVERRUN * max(handicap.nodes, _LEAST_NODES) if handicap else UNLIMITED_NODES
-        )
-
     def _watch_clock(self) -> None:
-        control, clock_started = self._request.control, 0.0
+        control, threads, clock_started = self._request.control, self._threads, 0.0
         if control.is_pondering:
-            control.wait(lambda: self._is_over or not control.is_pondering)
+            control.wait(lambda: threads.is_over or not control.is_pondering)
             clock_started = self._elapsed()
         shown, deadline = None, clock_started + self._budget.hard
         while (now := self._elapsed()) < deadline:
-            pause = min(deadline - now, max(_LONG_SEARCH - now, _GLANCE))
-            if control.wait(lambda: self._is_over or self._would_have_moved, pause):
+            pause = min(deadline - now, max(_LONG_SEARCH - now, _POLL))
+            if control.wait(lambda: threads.is_over or self._would_have_moved, pause):
                 return
-            leader, show = self._team.leader, self._request.on_root_move
-            current = leader.root_depth, leader.root_move, leader.stack[0].move_count
+            current, show = self._searchers[0].current_move(), self._request.on_root_move
             if show and self._elapsed() >= _LONG_SEARCH and current != shown:
                 depth, move, number = shown = current
-                show(depth, decode_move(move, self._request.chess960), max(number, 1))
+                show(depth, decode_move(move, self._request.chess960), number)
 
-    def _work(self, index: int) -> None:
-        try:
-            self._deepen(index)
-        except BaseException as error:  # `run` raises it again, in the caller's thread
-            self._errors.append(error)
-        finally:
-            if index == 0 or self._errors:
-                self._is_over = True
-                self._request.control.wake()
+    def _iterate(self, searcher: Searcher) -> None:
+        leads, limit = searcher is self._searchers[0], self._request.limit
 
-    def _deepen(self, index: int) -> None:
-        leads, limit = index == 0, self._request.limit
-        ranks = {m: self._verdicts[m].rank if self._verdicts else 0 for m in self._moves}
-        line_count = self._request.line_count if leads else 1
-        deepening = Deepening(self._core, self._workers[index], ranks, line_count, self._line)
-        self._deepenings[index] = deepening
+        def show_bound(finding: Finding) -> None:
+            if leads and self._request.line_count == 1 and self._elapsed() > _LONG_SEARCH:
+                self._report([finding])
 
-        def show_bound(line: Line) -> None:
-            if leads and line_count == 1 and self._elapsed() > _LONG_SEARCH:
-                self._report([line])
-
-        last_depth = math.inf if limit.depth is None else max(limit.depth, 1)
+        last = MAX_DEPTH if limit.depth is None else min(max(limit.depth, 1), MAX_DEPTH)
         if limit.mate is not None:
-            last_depth = min(last_depth, 2 * max(limit.mate, 1) + _MATE_HUNT_PLIES)
-        for depth in range(1, int(min(last_depth, MAX_DEPTH)) + 1):
-            if not deepening.iterate(depth, show_bound):
+            last = min(last, 2 * max(limit.mate, 1) + _MATE_HUNT_PLIES)
+        for number in range(1, int(last) + 1):
+            if not searcher.iterate(number, show_bound):
                 return
             if leads:
-                self._report(deepening.lines)
-                if self._has_seen_enough(deepening.variations[0]):
+                self._report(searcher.findings)
+                if self._has_seen_enough(searcher):
                     return
 
-    def _has_seen_enough(self, best: Variation) -> bool:
-        leader, limit, move = self._team.leader, self._request.limit, best.line.moves[0]
+    def _has_seen_enough(self, leader: Searcher) -> bool:
+        best, limit, handicap = leader.findings[0], self._request.limit, self._request.handicap
         if limit.mate is not None and best.score > max(MATE - 2 * max(limit.mate, 1), MATING):
             return True
-        if self._request.handicap and leader.nodes >= self._request.handicap.nodes:
+        if handicap and leader.nodes >= handicap.nodes:
             return True
-        effort = leader.effort[move % (1 << KIND_SHIFT)] / max(leader.nodes, 1)
-        self._budget.note_iteration(move, best.score, effort)
-        is_mate_certain = best.depth >= MATE - abs(best.score) + _MATE_CONFIRMATION_PLIES
+        self._budget.note_iteration(best.moves[0], best.score, leader.effort(best.moves[0]))
+        plies_past_mate = best.depth - (MATE - abs(best.score))
+        is_mate_certain = plies_past_mate >= self._algorithm.tuning.mate_confirmation_plies
         self._would_have_moved = self._budget.is_spent(self._elapsed()) or (
             is_mate_certain and limit.clock is not None
         )
         is_free = leader.nodes >= _LEAST_NODES and not self._request.control.is_pondering
         return self._would_have_moved and is_free
 
-    def _best_informed(self) -> list[Line]:
+    def _best_informed(self) -> list[Finding]:
         """The leader's lines, unless a helper has looked deeper and found something better."""
-        best = self._deepenings[0].lines
+        best = self._searchers[0].findings
         if len(best) == 1 and self._request.limit.depth is None:
-            for line in (deepening.lines[0] for deepening in self._deepenings.values()):
-                is_better = line.depth > best[0].depth and line.score > best[0].score
-                if is_better and line.bound == "exact":
-                    best = [line]
+            for found in (helper.findings[0] for helper in self._searchers[1:]):
+                is_better = found.depth > best[0].depth and found.score > best[0].score
+                if is_better and found.bound == EXACT:
+                    best = [found]
         return best
 
-    def _guess_reply(self, result: Result) -> chess.Move | None:
-        chess960 = self._request.chess960
-        move = next(m for m in self._moves if decode_move(m, chess960) == result.move)
-        reply = self._core.likeliest_reply(self._team.leader, move)
-        return None if reply == NO_MOVE else decode_move(reply, chess960)
+    def _guess_reply(self, best: Finding) -> chess.Move | None:
+        reply = self._searchers[0].likeliest_reply(best.moves[0])
+        return None if reply == NO_MOVE else decode_move(reply, self._request.chess960)
 
-    def _line(self, variation: Variation) -> Line:
-        verdict, request = self._verdicts.get(variation.line.moves[0]), self._request
-        score = self._evaluation if variation.bound == NO_BOUND else variation.score
-        if request.handicap and DRAW < abs(score) < MATING:  # it errs in its moves, not in its word
-            score = self._core.evaluate_line(self._team.leader, variation.line)
-        known = verdict.score if verdict else None
-        return line_of(variation, score, known, request.scale, request.chess960)
-
-    def _result(self, lines: list[Line]) -> Result:
+    def _result(self, findings: list[Finding]) -> Result:
+        scale, chess960 = self._request.scale, self._request.chess960
+        lines = tuple(line_of(f, self._verdicts.get(f.moves[0]), scale, chess960) for f in findings)
         return Result(
-            lines=tuple(lines),
+            lines=lines,
             ponder=lines[0].moves[1] if len(lines[0].moves) > 1 else None,
-            nodes=sum(worker.nodes for worker in self._workers),
+            nodes=sum(searcher.nodes for searcher in self._searchers),
             time=self._elapsed(),
-            hash_full=self._core.permille_full(self._team.table),
-            tablebase_hits=len(self._verdicts) + sum(w.prober.hits for w in self._workers),
+            hash_full=self._algorithm.permille_full(),
+            tablebase_hits=len(self._verdicts) + sum(s.tablebase_hits for s in self._searchers),
         )
 
-    def _report(self, lines: list[Line]) -> None:
-        if self._request.on_progress and self._budget.hard > _SCRAMBLE:
-            self._request.on_progress(self._result(lines))
+    def _report(self, findings: list[Finding]) -> None:
+        if self._request.on_progress and self._budget.hard > _TIME_SCRAMBLE:
+            self._request.on_progress(self._result(findings))

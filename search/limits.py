@@ -18,6 +18,25 @@ class Limit:
     moves_to_go: int | None = None  # until the clock is next refilled
 
 
+def limit_for(turn: bool, given: object) -> Limit:
+    """Our limit or python-chess's, which has both sides' clocks."""
+    if isinstance(given, Limit):
+        return given
+    import chess.engine  # which is slow to import
+
+    if not isinstance(given, chess.engine.Limit):
+        raise TypeError(f"the limit must be a Limit, like Limit(time=1.0), not {given!r}")
+    return Limit(
+        time=given.time,
+        depth=given.depth,
+        nodes=given.nodes,
+        mate=given.mate,
+        clock=given.white_clock if turn else given.black_clock,
+        increment=(given.white_inc if turn else given.black_inc) or 0.0,
+        moves_to_go=given.remaining_moves,
+    )
+
+
 class Control:
     """Lets another thread steer one search. While it ponders, no time limit applies."""
 

@@ -1,30 +1,32 @@
 """What a search reports."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import chess
 
 from bitboards.convert import decode_move
-from bitboards.records import first
+from bitboards.layout import Move
 from eval.layout import Score
 from eval.outcomes import Chances, Scale
-from search.layout import (
-    DECISIVE,
-    DRAW,
-    LOWER,
-    MATE,
-    MATING,
-    TABLEBASE_WIN,
-    UPPER,
-    Variation,
-)
+from search.layout import DECISIVE, DRAW, EXACT, LOWER, MATE, MATING, TABLEBASE_WIN, UPPER
+from search.syzygy.ranking import Verdict
 
 Bound = Literal["exact", "lower", "upper"]
 
 _BOUNDS: dict[int, Bound] = {LOWER: "lower", UPPER: "upper"}
 _SHOWN_TABLEBASE_WIN = 20_000  # less the plies to reach it, as clients are used to
 _LARGEST_ESTIMATE = 15_000
+
+
+class Finding(NamedTuple):
+    """A line as a search has it, before it is reported."""
+
+    moves: tuple[Move, ...]
+    score: Score
+    bound: int
+    depth: int
+    selective_depth: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,19 +84,16 @@ def final_line(score: Score) -> Line:
     return Line(moves=(), score=score, wdl=_certain(score))
 
 
-def line_of(
-    variation: Variation, score: Score, verdict: Score | None, scale: Scale, chess960: bool
-) -> Line:
+def line_of(finding: Finding, verdict: Verdict | None, scale: Scale, chess960: bool) -> Line:
     """Only a mate outranks a tablebase's `verdict`."""
-    wdl, bound = scale.chances(score), _BOUNDS.get(variation.bound, "exact")
-    if verdict is not None and abs(score) < MATING:
-        score, wdl, bound = verdict, _certain(verdict), "exact"
-    moves = first(variation.line.moves, variation.line.length)
+    score, wdl, bound = finding.score, scale.chances(finding.score), finding.bound
+    if verdict and abs(score) < MATING:
+        score, wdl, bound = verdict.score, _certain(verdict.score), EXACT
     return Line(
-        moves=tuple(decode_move(move, chess960) for move in moves),
+        moves=tuple(decode_move(move, chess960) for move in finding.moves),
         score=shown_score(score, scale),
         wdl=wdl,
-        bound=bound,
-        depth=variation.depth,
-        selective_depth=variation.selective_depth,
+        bound=_BOUNDS.get(bound, "exact"),
+        depth=finding.depth,
+        selective_depth=finding.selective_depth,
     )

@@ -1,6 +1,6 @@
 """Mate scores, and scores as bounds."""
 
-from bitboards.jit import inline
+from compiler.jit import inline
 from eval.layout import Score
 from search.layout import DECISIVE, EXACT, LOWER, MATE, UPPER
 

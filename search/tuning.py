@@ -1,4 +1,4 @@
-"""Every switch and margin of the search, with its default and its sensible range.
+"""Every switch and tuned number of the search, with its default and its sensible range.
 
 Scores are in centipawns and depths in plies. Reductions are in 1024ths of a ply.
 """
@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, get_type_hints
 
-from bitboards.records import Record
+from compiler.records import Record
 
 PLY = 1024
 
@@ -27,11 +27,17 @@ class Tuning(Record):
 
     quiescence: Switch
     table_cutoffs: Switch
+    table_clock_limit: Annotated[int, Range(90, 60, 100)]  # no cutoff from this fifty-move clock on
+    table_plies_per_age: Annotated[int, Range(4, 1, 12)]  # of depth, that each search cancels
+    table_overwrite_slack: Annotated[int, Range(4, 0, 8)]  # how much shallower a result may be
+    table_pv_slack: Annotated[int, Range(2, 0, 4)]
 
     aspiration: Switch
     aspiration_depth: Annotated[int, Range(4, 2, 8)]
     aspiration_window: Annotated[int, Range(14, 5, 50)]
     aspiration_growth_percent: Annotated[int, Range(50, 20, 150)]
+    aspiration_limit: Annotated[int, Range(1000, 300, 2000)]  # beyond it the window opens fully
+    aspiration_reduction_limit: Annotated[int, Range(3, 0, 6)]
 
     mate_distance_pruning: Switch
 
@@ -39,6 +45,9 @@ class Tuning(Record):
     reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
     reverse_futility_margin: Annotated[int, Range(70, 30, 150)]
     reverse_futility_growth: Annotated[int, Range(16, 0, 30)]  # times the square of the depth
+    reverse_futility_blend: Annotated[
+        int, Range(64, 0, 128)
+    ]  # beta's share of the score, in 128ths
 
     razoring: Switch
     razoring_depth: Annotated[int, Range(4, 1, 7)]
@@ -78,10 +87,11 @@ class Tuning(Record):
     check_exchange_margin: Annotated[int, Range(240, 40, 500)]
 
     quiescence_pruning: Switch
-    quiescence_gain_percent: Annotated[int, Range(125, 100, 200)]  # men gain worth in endings
+    quiescence_gain_percent: Annotated[int, Range(125, 100, 200)]  # pieces gain worth in endings
     quiescence_futility_margin: Annotated[int, Range(160, 50, 400)]
 
     late_move_reductions: Switch
+    reduction_depth: Annotated[int, Range(3, 2, 5)]
     reduction_base: Annotated[int, Range(800, 0, 2000)]
     reduction_growth: Annotated[int, Range(420, 250, 700)]  # times ln(depth) * ln(move number)
     reduction_off_pv: Annotated[int, Range(800, 0, 2000)]
@@ -89,6 +99,7 @@ class Tuning(Record):
     reduction_when_worsening: Annotated[int, Range(600, 0, 2000)]
     reduction_under_noisy_table_move: Annotated[int, Range(700, 0, 2000)]
     reduction_after_cutoffs: Annotated[int, Range(700, 0, 2000)]
+    many_cutoffs: Annotated[int, Range(3, 2, 6)]
     relief_on_pv: Annotated[int, Range(500, 0, 2000)]
     relief_at_root: Annotated[int, Range(2000, 0, 4000)]
     relief_for_noise: Annotated[int, Range(1200, 0, 2500)]
@@ -102,8 +113,10 @@ class Tuning(Record):
     singular_depth: Annotated[int, Range(6, 4, 10)]
     singular_depth_slack: Annotated[int, Range(3, 1, 5)]
     singular_margin: Annotated[int, Range(20, 8, 64)]  # sixteenths of a centipawn a ply
+    singular_depth_share: Annotated[int, Range(64, 32, 96)]  # in 128ths
     multi_cut: Switch
     negative_extensions: Switch
+    negative_extension: Annotated[int, Range(2, 1, 3)]  # one less at a PV node
     double_extensions: Switch
     double_extension_margin: Annotated[int, Range(18, 0, 80)]
     double_extension_limit: Annotated[int, Range(8, 2, 14)]
@@ -114,15 +127,21 @@ class Tuning(Record):
     failure_percent: Annotated[int, Range(40, 0, 100)]  # of the bonus, for the move that caused it
     capture_history: Switch
     continuation_history: Switch
+    distant_continuation_weight: Annotated[int, Range(64, 0, 128)]  # four plies back, in 128ths
     check_bonus: Annotated[int, Range(6000, 0, 8000)]  # added to the history of a quiet check
     victim_weight: Annotated[int, Range(16, 4, 24)]  # against capture history, in ordering
 
     correction_history: Switch
     correction_weight: Annotated[int, Range(22, 5, 50)]  # in 4096ths
+    correction_step: Annotated[int, Range(2, 1, 6)]  # times the depth and the error
     correction_step_limit: Annotated[int, Range(4096, 1024, 8192)]
     fifty_move_fade: Switch
     fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
     mopping_up: Switch
+    mopping_up_score: Annotated[int, Range(1500, 1000, 3000)]
+    mopping_up_edge: Annotated[int, Range(30, 10, 90)]
+    mopping_up_corner: Annotated[int, Range(80, 20, 160)]
+    mopping_up_closeness: Annotated[int, Range(15, 5, 45)]
     tablebase_depth: Annotated[int, Range(6, 0, 20)]  # added to the depth of a stored outcome
 
     adaptive_time: Switch
@@ -130,10 +149,18 @@ class Tuning(Record):
     planned_moves: Annotated[int, Range(22, 12, 45)]
     increment_percent: Annotated[int, Range(75, 40, 100)]
     hard_limit_percent: Annotated[int, Range(450, 200, 800)]  # of the planned time
+    largest_clock_percent: Annotated[int, Range(75, 40, 80)]  # for one move
+    overshoot_percent: Annotated[int, Range(135, 100, 200)]  # how late the last iteration ends
+    reserved_moves: Annotated[int, Range(50, 20, 100)]  # whose overhead is set aside
+    spare_moves: Annotated[int, Range(3, 0, 10)]  # and beyond a control, for a stall
+    mate_confirmation_plies: Annotated[int, Range(12, 4, 30)]  # to look for a shorter mate
     unstable_percent: Annotated[int, Range(135, 100, 200)]
     stable_percent: Annotated[int, Range(80, 50, 100)]
     stable_iterations: Annotated[int, Range(7, 3, 12)]
     falling_score_span: Annotated[int, Range(100, 40, 300)]  # the fall that would double the time
+    falling_score_iterations: Annotated[int, Range(3, 1, 6)]
+    rising_score_percent: Annotated[int, Range(85, 50, 100)]  # the least that it scales the time
+    falling_score_percent: Annotated[int, Range(160, 100, 250)]  # and the most
     effort_base_percent: Annotated[int, Range(190, 150, 260)]
     effort_slope_percent: Annotated[int, Range(140, 80, 145)]
 

@@ -12,13 +12,11 @@ from hypothesis import strategies
 from bitboards.convert import outline_of
 from bitboards.layout import Position
 from engine import Engine
-from engine.loader import load_kernels
 from engine.positions import game_of
-from eval.weights import read_weights
-from search.core import KERNELS, Core
+from search.alphabeta.pool import ThreadPool
+from search.core import load_core
 from search.driver import Search
-from search.request import Request
-from search.team import Team
+from search.searcher import Request
 from search.tuning import make_tuning
 
 ROOT = Path(__file__).parent.parent
@@ -76,27 +74,27 @@ def replay(game):
 
 
 def position_of(board):
-    from bitboards.making import set_up
+    from bitboards.moves.making import set_up
 
     position = Position()
     set_up(position, outline_of(chess.Board(board) if isinstance(board, str) else board))
     return position
 
 
-def team_at(board, network=None, **tuning):
-    """A team that is about to search `board`."""
-    team = Team(load_kernels(KERNELS, Core), make_tuning(tuning), read_weights(), 1)
-    team.use_evaluation(read_weights(), network)
-    team.set_game(*game_of(chess.Board(board) if isinstance(board, str) else board))
-    team.core.begin_search(team.leader)
-    team.leader.node_limit = 1 << 60
-    return team
+def pool_at(board, network=None, **tuning):
+    """A pool that is about to search `board`."""
+    pool = ThreadPool(load_core(), make_tuning(tuning), 1)
+    pool.use_evaluation(network)
+    pool.set_game(*game_of(chess.Board(board) if isinstance(board, str) else board))
+    pool.core.begin_search(pool.leader)
+    pool.leader.node_limit = 1 << 60
+    return pool
 
 
 def raw_search(board, limit, network=None, root_moves=(), **tuning):
     """The best line, scored in the evaluation's own units."""
     request = Request(limit=limit, root_moves=root_moves, chess960=board.chess960)
-    return Search(team_at(board, network, **tuning), request).run().lines[0]
+    return Search(pool_at(board, network, **tuning), request).run().lines[0]
 
 
 def both_evaluations():

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 LONGEST_LINE = 1 << 20
-_LONGEST_ERROR = 400
+_LONGEST_NOTE = 400
 
 
 def leave(status: int) -> NoReturn:
@@ -50,6 +50,9 @@ class Channel:
             except OSError:  # the client has left
                 leave(0)
 
+    def send_note(self, note: str) -> None:
+        text = " ".join(note.split())[:_LONGEST_NOTE]
+        self.send("info string " + "".join(c if c.isprintable() else "?" for c in text))
+
     def send_error(self, cause: object) -> None:
-        text = " ".join(str(cause).split())[:_LONGEST_ERROR]
-        self.send("info string ERROR " + "".join(c if c.isprintable() else "?" for c in text))
+        self.send_note(f"ERROR {cause}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import chess
 
 from engine.api import Engine
-from eval.weights import Share
+from eval.linear.weights import Share
 from search.results import Line, Result
 
 

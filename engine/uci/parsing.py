@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import chess
 
-from engine.positions import tidy
+from engine.formats.fen import parse_fen
 from search.limits import Limit
 
 LONGEST_GAME = 20_000  # plies; the rules end any game before 18,000
@@ -31,7 +31,7 @@ def parse_setoption(text: str) -> tuple[str, str]:
 
 
 def parse_move(board: chess.Board, text: str) -> chess.Move:
-    """A legal move, or a null move out of check. Castling may be written either way."""
+    """A legal move, or a null move out of check. In ordinary chess, castling may take the rook."""
     if text == _NULL_MOVE and not board.is_check():
         return chess.Move.null()
     if _MOVE.fullmatch(text.lower()):
@@ -49,17 +49,7 @@ def parse_start(words: list[str], chess960: bool) -> chess.Board:
         raise ValueError(
             "position needs: startpos, or fen and a FEN; then, if any, moves and the moves"
         )
-    try:
-        board = chess.Board(" ".join([*words[1:3], *["-"] * len(words[3:4]), *words[4:]]))
-        rights = 0
-        for letter in set("".join(words[3:4])):  # one by one, as a right may be spelt twice
-            board.set_castling_fen(letter)
-            rights |= board.castling_rights
-        board.chess960, board.castling_rights = chess960, rights
-    except ValueError as error:
-        raise ValueError(f"bad FEN: {error}") from error
-    tidy(board)
-    return board
+    return parse_fen(words[1:], chess960)
 
 
 class PositionReader:

@@ -15,11 +15,12 @@ from engine.api import Control, Engine
 from engine.uci.channel import Channel, leave
 from engine.uci.commands import Commands
 from engine.uci.parsing import Go, parse_go
+from search.core import load_core
 
 Task = Callable[[Commands], None]
 
 _POLL = 0.01
-_LAST_ORDERS = 5.0  # seconds that `quit` allows for work that `stop` cannot end, such as a perft
+_QUIT_TIMEOUT = 5.0  # seconds that `quit` allows for work that `stop` cannot end, such as a perft
 
 
 class Session:
@@ -52,7 +53,7 @@ class Session:
         """Stop searching and finish what is queued, unless that means a long wait."""
         self.handle("stop", "")
         self._tasks.put(None)
-        deadline = time.monotonic() + _LAST_ORDERS
+        deadline = time.monotonic() + _QUIT_TIMEOUT
         while self._thread.is_alive() and not self._is_compiling and time.monotonic() < deadline:
             self._thread.join(_POLL)
 
@@ -81,13 +82,14 @@ class Session:
         del self._unanswered[control]
         self._channel.send(answer)
 
-    def _announce_compiling(self) -> None:
-        self._channel.send("info string compiling the engine for this machine, normally once")
+    def _announce_compiling(self, reason: str) -> None:
+        self._channel.send_note(reason)
         self._is_compiling = True
 
     def _serve(self) -> None:
         try:
-            engine = Engine(on_compile=self._announce_compiling, on_notice=self._channel.send_error)
+            load_core(self._announce_compiling)
+            engine = Engine(on_notice=self._channel.send_error)
         except Exception as error:
             self._channel.send_error(f"the engine cannot start: {error}")
             leave(1)

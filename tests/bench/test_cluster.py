@@ -8,8 +8,8 @@ import time
 
 import pytest
 
+from kingsnake.training.kernels.core import load_training_core
 from tests.support import KINGSNAKE, PATIENCE, ROOT
-from training.kernels.core import load_core
 
 pytestmark = [pytest.mark.full, pytest.mark.usefixtures("_stored_core")]
 
@@ -73,7 +73,7 @@ def test_a_match_survives(cluster, tmp_path):
 
 
 def test_self_play_survives(cluster, tmp_path):
-    load_core()
+    load_training_core()
     results = run_and_kill_a_worker(
         cluster,
         lambda: len(list(tmp_path.glob("*.shard"))) >= 4,
@@ -84,7 +84,7 @@ def test_self_play_survives(cluster, tmp_path):
 
 
 def test_a_lineage_survives(cluster, tmp_path):
-    load_core()
+    load_training_core()
     pgn = tmp_path / "generation-001" / "match.pgn"
     (record,) = run_and_kill_a_worker(
         cluster,

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 
 from bitboards.convert import decode_move, encode_move
-from bitboards.draws import extend_trail, is_draw, start_trail
-from bitboards.layout import MOVE_BITS, MoveList, Position, Trail
-from bitboards.legality import is_legal
-from bitboards.making import make_move, make_null_move
-from bitboards.movegen import list_legal_moves
+from bitboards.draws import extend_key_history, is_draw, start_key_history
+from bitboards.layout import MOVE_BITS, KeyHistory, MoveList, Position
+from bitboards.moves.generation import list_legal_moves
+from bitboards.moves.legality import is_legal
+from bitboards.moves.making import make_move, make_null_move
 from bitboards.position import is_noisy
-from bitboards.records import first, raw_bytes
+from compiler.records import first, raw_bytes
 from tests.support import CROWDED, KIWIPETE, games, position_of, replay
 
 
@@ -34,12 +34,12 @@ def facts(position):
 
 def draws_along(game):
     """Whether each position after the first is a draw, found by making the moves."""
-    position, trail = position_of(game.root()), Trail()
-    start_trail(trail, position.key)
+    position, key_history = position_of(game.root()), KeyHistory()
+    start_key_history(key_history, position.key)
     for board, move in replay(game):
         position = after(position, encode_move(board, move))
-        extend_trail(trail, position.key)
-        yield is_draw(trail, position, 0, MoveList())
+        extend_key_history(key_history, position.key)
+        yield is_draw(key_history, position, 0, MoveList())
 
 
 def played(fen, moves):
@@ -127,8 +127,8 @@ def test_mate_on_the_hundredth_ply_is_still_mate():
 
 
 @pytest.mark.parametrize(
-    ("men", "is_drawn"),
+    ("pieces", "is_drawn"),
     [("8", True), ("N7", True), ("B1b1B3", True), ("Bb6", False), ("NN6", False), ("P7", False)],
 )
-def test_insufficient_material(men, is_drawn):
-    assert list(draws_along(played(f"7k/8/8/8/{men}/8/8/7K w - - 0 1", "Kh2"))) == [is_drawn]
+def test_insufficient_material(pieces, is_drawn):
+    assert list(draws_along(played(f"7k/8/8/8/{pieces}/8/8/7K w - - 0 1", "Kh2"))) == [is_drawn]

@@ -1,12 +1,16 @@
+import gc
 import shutil
 
 import chess
+import chess.engine
 import chess.variant
+import psutil
 import pytest
 
-from bench.endings import ending_by_rule
+from bench.match.endings import ending_by_rule
 from engine import Engine, Limit
-from tests.support import KIWIPETE, both_evaluations
+from search.limits import limit_for
+from tests.support import KIWIPETE, both_evaluations, random_game, replay
 
 
 def test_a_search_leaves_the_board_alone_and_reports_each_depth(engine):
@@ -34,13 +38,52 @@ def test_a_refused_option_keeps_its_value(engine):
 
 
 def test_a_pawn_up_in_the_score_is_an_even_chance_of_winning():
+    """In what is reported, whatever the evaluation and the number of pieces."""
     for engine in both_evaluations():
-        for fen in chess.STARTING_FEN, "8/5pk1/6p1/8/8/6P1/R4PK1/3r4 w - - 0 40":
-            scale = engine._scale_for(chess.Board(fen))
-            value = round(scale.even_chance)
-            assert scale.centipawns(value) == pytest.approx(100, abs=1)
-            assert scale.chances(value)[0] == pytest.approx(500, abs=5)
-            assert scale.chances(-value) == scale.chances(value)[::-1]
+        boards = (board for seed in range(8) for board, _ in replay(random_game(seed, 160)))
+        lines = [engine.search(board, Limit(depth=2)).lines[0] for board in boards]
+        for sign in 1, -1:
+            wins = {(sign * line.score, line.wdl[1 - sign]) for line in lines}
+            assert all((win >= 500) == (score > 100) for score, win in wins if abs(score - 100) > 1)
+            assert {score > 100 for score, _ in wins if 1 < abs(score - 100) < 25} == {False, True}
+
+
+def test_python_chess_s_limit_is_taken_and_anything_else_is_named(engine):
+    board = chess.Board()
+    assert engine.search(board, chess.engine.Limit(depth=3)).lines[0].depth == 3
+    clocks = chess.engine.Limit(white_clock=9, black_clock=5, black_inc=1, remaining_moves=3)
+    assert limit_for(chess.BLACK, clocks) == Limit(clock=5, increment=1, moves_to_go=3)
+    assert limit_for(chess.WHITE, clocks) == Limit(clock=9, moves_to_go=3)
+    with pytest.raises(TypeError, match=r"must be a chess\.Board.*'startpos'"):
+        engine.search("startpos", 1.0)
+    with pytest.raises(TypeError, match=r"Limit\(time=1\.0\)"):
+        engine.search(board, 1.0)
+
+
+@pytest.mark.usefixtures("_stored_core")
+def test_a_dropped_or_closed_engine_frees_its_memory_at_once():
+    def megabytes():
+        return psutil.Process().memory_info().rss >> 20
+
+    def used(engine):
+        engine.search(chess.Board(), Limit(depth=4), on_progress=lambda result: None)
+        assert megabytes() > before + 250
+        return engine
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = megabytes()
+        used(Engine({"Hash": 256, "Threads": 2}))
+        assert megabytes() < before + 50
+        with Engine({"Hash": 256}) as engine:
+            used(engine)
+        assert megabytes() < before + 50
+    finally:
+        gc.enable()
+    engine.close()
+    with pytest.raises(RuntimeError, match="closed"):
+        engine.evaluate(chess.Board())
 
 
 def test_chances_add_up_and_are_certain_at_mate_and_at_a_dead_draw(engine):
@@ -84,7 +127,7 @@ def test_refused_threads_leave_the_old_ones_at_work(engine, monkeypatch):
     monkeypatch.setattr("engine.api.require_threads", refuse)
     with pytest.raises(ValueError, match="too many"):
         engine.configure({"Threads": 20})
-    assert (engine.options["Threads"], len(engine._team.workers)) == (2, 2)
+    assert (engine.options["Threads"], len(engine._pool.workers)) == (2, 2)
 
 
 def test_naming_the_same_folder_again_finds_new_tablebases(data, engine, tmp_path):

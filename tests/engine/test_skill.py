@@ -14,7 +14,7 @@ PATIENT = Limit(time=60)
 def test_each_level_sees_more_and_misjudges_less():
     for lower, higher in pairwise(map(handicap_at, range(FULL_STRENGTH))):
         assert lower.nodes <= higher.nodes
-        assert lower.misjudgement > higher.misjudgement
+        assert lower.noise > higher.noise
     assert handicap_at(FULL_STRENGTH) is None
 
 

@@ -7,13 +7,14 @@ import sys
 import chess
 import pytest
 
-from bitboards.backend.cpu import supported_levels
 from bitboards.layout import MAX_PLY
+from compiler.cpu import supported_levels
 from engine import Engine, Limit
-from eval.network_file import SHIPPED_NETWORK, read_network
-from search.layout import MAX_DEPTH, Variation
+from eval.nnue.network_file import SHIPPED_NETWORK, read_network
+from search.alphabeta.layout import Variation
+from search.layout import MAX_DEPTH
 from search.tuning import PLAIN_ALPHA_BETA
-from tests.support import CROWDED, PATIENCE, ROOT, team_at
+from tests.support import CROWDED, PATIENCE, ROOT, pool_at
 
 EXTREMES = (
     *CROWDED,
@@ -47,12 +48,12 @@ def test_a_search_ends_at_the_greatest_depth(engine):
 @pytest.mark.usefixtures("_stored_core")
 def test_a_line_ends_at_the_last_ply():
     network = read_network(SHIPPED_NETWORK).to_record()
-    team, variation = team_at(chess.Board(), network, **PLAIN_ALPHA_BETA), Variation()
-    team.leader.node_limit = 300_000
-    team.core.begin_variation(team.leader, variation)
-    team.core.open_window(team.leader, variation, MAX_PLY + 4)
-    team.core.search_window(team.leader, variation)
-    assert team.leader.selective_depth == MAX_PLY
+    pool, variation = pool_at(chess.Board(), network, **PLAIN_ALPHA_BETA), Variation()
+    pool.leader.node_limit = 300_000
+    pool.core.begin_variation(pool.leader, variation)
+    pool.core.open_window(pool.leader, variation, MAX_PLY + 4)
+    pool.core.search_window(pool.leader, variation)
+    assert pool.leader.selective_depth == MAX_PLY
 
 
 def test_an_index_out_of_bounds_is_caught_when_checks_are_on():
@@ -70,12 +71,12 @@ def test_an_index_out_of_bounds_is_caught_when_checks_are_on():
 
 @pytest.mark.full
 def test_no_index_is_out_of_bounds():
-    searches = (f"tests/search/test_{name}.py" for name in ("driver", "tablebases"))
-    others = "tests/training/test_selfplay.py", "tests/eval", __file__
+    searches = "tests/search/test_driver.py", "tests/search/syzygy"
+    others = "tests/kingsnake/training/test_selfplay.py", "tests/eval", __file__
     rerun(*searches, *others, NUMBA_BOUNDSCHECK="1")
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("level", [level.name for level in supported_levels()])
 def test_the_rules_and_the_network_hold_at_every_cpu_level(level):
-    rerun("tests/bitboards/test_perft.py", "tests/eval/test_network.py", KINGSNAKE_CPU=level)
+    rerun("tests/bitboards/test_perft.py", "tests/eval/nnue/test_network.py", KINGSNAKE_CPU=level)

@@ -10,7 +10,7 @@ import chess
 import chess.engine
 import pytest
 
-from bitboards.backend.cpu import buildable_levels
+from compiler.cpu import buildable_levels
 from tests.support import PATIENCE, ROOT
 from tests.uci_client import Client
 

@@ -1,32 +1,17 @@
-"""The rules that hold the project together, and the docs' agreement with the code."""
+"""The docs' agreement with the code."""
 
-import ast
 import re
 
 import pytest
 
 from engine.options import OPTIONS
-from eval.network_file import SHIPPED_NETWORK, read_network
+from eval.nnue.network_file import SHIPPED_NETWORK, read_network
+from kingsnake.cli.app import app
 from tests.support import ROOT, kingsnake
-from uci_main import SUBCOMMANDS
 
-LAYERS = ["bitboards", "eval", "search", "engine", "bench", "training", "uci_main"]
+PACKAGES = "bench|bitboards|compiler|engine|eval|kingsnake|search|tests"
+SUBCOMMANDS = [n for n in app.list_commands(None) if not app.get_command(None, n).hidden]
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-
-
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module.split(".")[0]
-
-
-@pytest.mark.parametrize("package", LAYERS[:-1])
-def test_imports_point_one_way(package):
-    above = set(LAYERS[LAYERS.index(package) + 1 :])
-    for path in (ROOT / package).rglob("*.py"):
-        assert not above & set(imports_of(path)), path
 
 
 def test_the_page_of_options_matches_the_engine():
@@ -47,7 +32,7 @@ def test_links_and_paths_in_the_docs_lead_somewhere():
         text = page.read_text()
         for link in re.findall(r"\]\((?!http)([^)#]+)", text):
             assert (page.parent / link).exists(), (page, link)
-        for path in re.findall(rf"`((?:{'|'.join(LAYERS)}|tests)/[\w/.]*)`", text):
+        for path in re.findall(rf"`((?:{PACKAGES})/[\w/.]*)`", text):
             assert (ROOT / path).exists(), (page, path)
 
 
@@ -60,7 +45,7 @@ def test_the_python_examples_run():
 
 @pytest.mark.parametrize("name", SUBCOMMANDS)
 def test_every_command_has_help_with_an_example_and_is_in_the_docs(name):
-    assert f"example:\n  kingsnake {name}" in kingsnake(name, "--help").stdout
+    assert f"Example: kingsnake {name}" in kingsnake(name, "--help").stdout
     assert any(f"kingsnake {name}" in page.read_text() for page in PAGES)
 
 

@@ -11,16 +11,16 @@ import chess.pgn
 import numpy as np
 import pytest
 
-from bench.clock import Pace
-from bench.openings import MadeUpOpenings
+from bench.match.clock import Pace
+from bench.match.openings import MadeUpOpenings
 from engine import Engine
-from eval.network_file import read_network
+from eval.linear.weights import read_weights
+from eval.nnue.network_file import read_network
 from eval.outcomes import read_outcomes
-from eval.weights import read_weights
+from kingsnake.training.lineage.contests import Contestant, make_match
+from kingsnake.training.shards import read_shard
 from tests.released.make_files import COMMANDS, FOLDER
 from tests.support import PATIENCE, ROOT, assert_refused, kingsnake
-from training.lineage.contests import Contestant, make_match
-from training.shards import read_shard
 
 HERE = Path(__file__).parent
 pytestmark = pytest.mark.usefixtures("_stored_core")

@@ -1,31 +1,41 @@
+import math
 import random
 import threading
 import time
+from types import SimpleNamespace
 
 import chess
 import pytest
 
+from bitboards.layout import NO_MOVE
 from engine import Control, Engine, Limit
-from tests.support import CROWDED, KIWIPETE, both_evaluations, random_game
+from search.driver import Search
+from search.layout import EXACT
+from search.results import Finding
+from search.searcher import Request
+from tests.support import CROWDED, KIWIPETE, both_evaluations, pool_at, random_game
 
 
-def can_force_mate(board, moves):
-    """Exhaustive, and by python-chess alone."""
-    for move in sorted(board.legal_moves, key=board.gives_check, reverse=True):
+def can_force_mate(board, moves, guide=None):
+    """Every defence is tried, by python-chess alone. A `guide` only suggests which attack to try."""
+    attacks = sorted(board.legal_moves, key=board.gives_check, reverse=True)
+    if guide and moves > 1:
+        attacks = filter(None, [guide.search(board, Limit(mate=moves, nodes=10**6)).move])
+    for move in attacks:
         board.push(move)
-        is_forced = is_mated_within(board, moves - 1)
+        is_forced = is_mated_within(board, moves - 1, guide)
         board.pop()
         if is_forced:
             return True
     return False
 
 
-def is_mated_within(board, moves):
+def is_mated_within(board, moves, guide=None):
     if not any(board.legal_moves) or moves == 0:
         return board.is_checkmate()
     for reply in list(board.legal_moves):
         board.push(reply)
-        is_lost = can_force_mate(board, moves)
+        is_lost = can_force_mate(board, moves, guide)
         board.pop()
         if not is_lost:
             return False
@@ -62,14 +72,14 @@ def test_mate_distances_are_exact_also_from_a_warm_table(engine, fen, mate):
         assert engine.search(board, Limit(depth=16)).lines[0].mate == 1 - mate
 
 
-def test_a_mate_by_zugzwang_is_found_once_null_moves_are_verified(engine):
+def test_a_mate_by_zugzwang_is_found(engine):
     board = chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1")
     assert board.san(engine.search(board, Limit(mate=2)).move) == "Ra6"
 
 
 @pytest.mark.parametrize("count", [60, pytest.param(1200, marks=pytest.mark.full)])
-def test_no_announced_mate_is_false(count):
-    engines, mates = both_evaluations(), 0
+def test_every_announced_mate_has_its_line_and_those_up_to_five_moves_are_proved(count):
+    engines, mates = both_evaluations(), []
     for seed in range(count):
         board, reports = random_game(seed, 200), []
         for _ in range(random.Random(seed).randrange(1, 5)):
@@ -81,10 +91,11 @@ def test_no_announced_mate_is_false(count):
         )
         for report in (*reports, result):
             assert_line_is_sound(board, report.lines[0])
-        if (mate := result.lines[0].mate) and abs(mate) <= 2:
-            assert can_force_mate(board, mate) if mate > 0 else is_mated_within(board, -mate)
-        mates += mate is not None
-    assert mates > count / 10
+        if (mate := result.lines[0].mate) and abs(mate) <= 5:
+            prove = can_force_mate if mate > 0 else is_mated_within
+            assert prove(board, abs(mate), engines[1]), board.fen()
+            mates.append(abs(mate))
+    assert (len(mates) > count / 10, max(mates) >= 4) == (True, True)
 
 
 def test_a_lost_game_is_saved_by_repeating_its_history(engine):
@@ -169,3 +180,43 @@ def test_no_more_threads_are_started_once_the_move_is_due(engine, monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", lambda new: (started.append(new), start(new)))
     assert engine.search(chess.Board(), Limit(clock=0)).move
     assert len(started) == 1
+
+
+def test_another_kind_of_search_gets_limits_threads_and_results_from_the_driver():
+    class Counting:
+        """Each iteration takes a hundred nodes, and prefers the next move."""
+
+        nodes = tablebase_hits = 0
+
+        def __init__(self, moves):
+            self.moves, self.limit = moves, math.inf
+
+        def iterate(self, number, on_bound):
+            self.nodes += 100
+            self.findings = [Finding((self.moves[number],), 7, EXACT, number, number)]
+            return self.nodes < self.limit
+
+        def limit_nodes(self, count):
+            self.limit = min(self.limit, count)
+
+        def effort(self, move):
+            return 0.5
+
+        def current_move(self):
+            return 1, self.moves[0], 1
+
+        def likeliest_reply(self, move):
+            return NO_MOVE
+
+    pool = pool_at(chess.Board())
+    algorithm = SimpleNamespace(
+        tuning=pool.tuning,
+        threads=1,
+        begin_search=pool.begin_search,
+        permille_full=lambda: 42,
+        searcher=lambda thread, ranks, line_count: Counting(list(ranks)),
+    )
+    for limit, depth in (Limit(depth=3), 3), (Limit(nodes=500), 5):
+        result = Search(algorithm, Request(limit=limit)).run()
+        assert (result.lines[0].depth, result.nodes, result.hash_full) == (depth, 100 * depth, 42)
+        assert result.move in chess.Board().legal_moves

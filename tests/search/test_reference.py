@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from engine import Engine, Limit
-from eval.network_file import SHIPPED_NETWORK, read_network
+from eval.nnue.network_file import SHIPPED_NETWORK, read_network
 from search.layout import MATE
 from search.reference import MAX, MIN, alpha_beta, minimax
 from search.tuning import PLAIN_ALPHA_BETA

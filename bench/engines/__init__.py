@@ -1,0 +1,1 @@
+"""Running any UCI engine, and reading what it says."""

@@ -1,0 +1,151 @@
+"""Plays one game between two engines, and audits both."""
+
+import contextlib
+import datetime
+from collections import Counter
+from dataclasses import dataclass
+
+import chess
+import chess.pgn
+
+from bench.engines.connection import Answer, Connection, EngineFaultError, Fault, borrowed
+from bench.engines.info import Info, infos_of, last_scored
+from bench.engines.legality import find_illegal_pv
+from bench.engines.players import Player
+from bench.match.clock import Clocks, Pace
+from bench.match.endings import DRAWN, Adjudication, Ending, ending_by_rule, loss_for
+from bench.match.match_file import Entry, Slot, tag_value
+from bench.match.openings import Opening
+from engine.errors import UserError, printable
+
+_TERMINATIONS = {
+    Fault.ILLEGAL_MOVE: "rules infraction",
+    Fault.TIME_LOSS: "time forfeit",
+    Fault.CRASH: "abandoned",
+    Fault.HANG: "abandoned",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """What all games of a match have in common."""
+
+    adjudication: Adjudication
+    ponder: bool = False
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A game that is yet to be played."""
+
+    match_id: str
+    slot: Slot
+    white: Player
+    black: Player
+    paces: tuple[Pace, Pace]  # White's and Black's
+    opening: Opening
+    conditions: Conditions
+
+
+def _comment(info: Info | None, answer: Answer) -> str:
+    """Score, depth and time, in the form that Cute Chess made customary."""
+    if info is None or info.score is None:
+        return f"{answer.seconds:.3f}s"
+    score = f"{info.score / 100:+.2f}"
+    if info.mate is not None:
+        score = f"{'+' if info.mate > 0 else '-'}M{abs(info.mate)}"
+    return f"{score}/{info.number('depth') or 0} {answer.seconds:.3f}s"
+
+
+def _time_control_tags(*paces: Pace) -> dict[str, str]:
+    white, black = (str(pace.control or "-") for pace in paces)
+    if white == black:
+        return {"TimeControl": white}
+    return {"WhiteTimeControl": white, "BlackTimeControl": black}
+
+
+class _Referee:
+    def __init__(self, fixture: Fixture) -> None:
+        self._fixture, self._conditions = fixture, fixture.conditions
+        self._board = fixture.opening.board()
+        self._clocks = Clocks(*fixture.paces)
+        self._record = chess.pgn.Game.from_board(self._board)
+        self._node = self._record.end()
+        self._white_scores: list[int | None] = []
+        self._faults = {colour: Counter[Fault]() for colour in chess.COLORS}
+
+    def play(self) -> Ending:
+        with contextlib.ExitStack() as stack:
+            engines = {}
+            players = self._fixture.white, self._fixture.black
+            for side, player in zip(chess.COLORS, players, strict=True):
+                try:
+                    engines[side] = stack.enter_context(borrowed(player))
+                except UserError as error:
+                    player.arguments()  # a worker that lacks the program is no fault of the engine
+                    return self._forfeit(side, EngineFaultError(Fault.CRASH, str(error)))
+            ending = self._play_out(engines)
+            for side, engine in engines.items():
+                try:
+                    if engine.is_open:
+                        engine.rest()
+                except EngineFaultError as error:
+                    self._faults[side][error.fault] += 1
+            return ending
+
+    def _play_out(self, engines: dict[chess.Color, Connection]) -> Ending:
+        board, adjudication = self._board, self._conditions.adjudication
+        while not (ending := ending_by_rule(board) or adjudication.verdict(self._white_scores)):
+            try:
+                self._move(engines[board.turn])
+            except EngineFaultError as error:
+                engines[board.turn].close()
+                return self._forfeit(board.turn, error)
+        return ending
+
+    def _move(self, engine: Connection) -> None:
+        board, side, clocks = self._board, self._board.turn, self._clocks
+        ponder = self._conditions.ponder
+        answer = engine.play(board, clocks.limit(side), clocks.timeout(side), self, ponder)
+        if not clocks.charge(side, answer.seconds):
+            raise EngineFaultError(Fault.TIME_LOSS, f"the move took {answer.seconds:.3f} s")
+        infos = infos_of(answer.output)
+        final = last_scored(infos)
+        comment = _comment(final, answer)
+        if line := find_illegal_pv(board, infos):
+            self._faults[side][Fault.ILLEGAL_PV] += 1
+            comment += f", {Fault.ILLEGAL_PV}: {printable(line)}"
+        score = final.score if final else None
+        self._white_scores.append(score if score is None or side == chess.WHITE else -score)
+        self._node = self._node.add_variation(answer.move, comment=comment)
+        board.push(answer.move)
+
+    def _forfeit(self, side: chess.Color, error: EngineFaultError) -> Ending:
+        self._faults[side][error.fault] += 1
+        cannot_lose = error.fault == Fault.TIME_LOSS and self._board.has_insufficient_material(
+            not side
+        )
+        reason = f"{chess.COLOR_NAMES[side]}'s {printable(error)}"
+        return Ending(DRAWN if cannot_lose else loss_for(side), reason, _TERMINATIONS[error.fault])
+
+    def write_up(self, ending: Ending) -> tuple[Entry, str]:
+        fixture, record = self._fixture, self._record
+        faults = self._faults[chess.WHITE], self._faults[chess.BLACK]
+        entry = Entry(fixture.slot, ending.result, *faults)
+        record.headers.update(
+            Event="Kingsnake match",
+            Date=f"{datetime.date.today():%Y.%m.%d}",
+            White=tag_value(fixture.white.name),
+            Black=tag_value(fixture.black.name),
+            **_time_control_tags(*fixture.paces),
+            Termination=ending.termination,
+            **entry.tags(fixture.match_id),
+        )
+        text = record.accept(chess.pgn.StringExporter(columns=None)).removesuffix(ending.result)
+        return entry, f"{text}{{ {ending.reason.replace('}', ')')} }} {ending.result}\n\n"
+
+
+def play_game(fixture: Fixture) -> tuple[Entry, str]:
+    """The game's outcome, and its PGN."""
+    game = _Referee(fixture)
+    return game.write_up(game.play())

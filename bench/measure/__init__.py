@@ -1,0 +1,1 @@
+"""Speed, latency and test suites."""

@@ -1,0 +1,7 @@
+"""How long work tells its caller that it is getting on."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+Report = Callable[[int, str], None]  # how much is done, and the result so far
+Progress = Callable[[str, int | None], AbstractContextManager[Report]]  # given the unit and total

@@ -1,0 +1,1 @@
+"""Generating moves, testing them and making them."""

@@ -1,0 +1,1 @@
+"""Turns annotated Python into machine code, and stores and loads it. It knows no chess."""

@@ -1,1 +1,0 @@
-"""The subcommands for players."""

@@ -1,0 +1,1 @@
+"""Positions, games and scores as text: FEN, EPD and PGN."""

@@ -1,0 +1,117 @@
+"""The network file. `docs/formats.md` gives its layout."""
+
+import hashlib
+import re
+import struct
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from compiler.records import allocate, raw_bytes
+from eval.layout import (
+    INPUTS,
+    LANES,
+    MAX_HIDDEN_WEIGHT,
+    MAX_KING_BUCKETS,
+    MAX_OUTPUT_WEIGHT,
+    MAX_WIDTH,
+    OUTPUT_BUCKETS,
+    Network,
+)
+from eval.versions import Format, FormatError
+
+SHIPPED_NETWORK = Path(__file__).parent.with_name("kingsnake.nnue")
+
+_MAGIC = b"KSNKNNUE"
+_PREFIX = struct.Struct("<8sII")  # magic, version, CRC-32 of all that follows
+_SHAPE = struct.Struct("<III64s")  # width, king buckets, output buckets, each square's king bucket
+_LARGEST_FILE = 2 * (MAX_KING_BUCKETS + 1) * INPUTS * MAX_WIDTH
+
+
+@dataclass(frozen=True)
+class NetworkFile:
+    """A network's shape, and its parameters as little-endian bytes."""
+
+    width: int
+    king_buckets: bytes
+    hidden_weights: bytes  # int16, by king bucket, input and neuron
+    hidden_biases: bytes  # int16, by neuron
+    output_weights: bytes  # int16, by output bucket, side (the mover first) and neuron
+    output_biases: bytes  # int32, by output bucket
+
+    @property
+    def name(self) -> str:
+        """Identifies the network by its content."""
+        return hashlib.sha256(self.encode()).hexdigest()[:12]
+
+    def encode(self) -> bytes:
+        shape = _SHAPE.pack(
+            self.width, max(self.king_buckets) + 1, OUTPUT_BUCKETS, self.king_buckets
+        )
+        parts = self.hidden_weights, self.hidden_biases, self.output_weights, self.output_biases
+        body = b"".join((shape, *parts))
+        return _PREFIX.pack(_MAGIC, Format.NETWORK.version, zlib.crc32(body)) + body
+
+    def to_record(self) -> Network:
+        network = allocate(Network)
+        network.width = self.width
+        raw_bytes(network.king_buckets)[:] = self.king_buckets
+        raw_bytes(network.hidden_weights)[: len(self.hidden_weights)] = self.hidden_weights
+        raw_bytes(network.hidden_biases)[: len(self.hidden_biases)] = self.hidden_biases
+        raw_bytes(network.output_biases)[:] = self.output_biases
+        row = len(self.output_weights) // OUTPUT_BUCKETS
+        for bucket in range(OUTPUT_BUCKETS):
+            weights = self.output_weights[bucket * row : (bucket + 1) * row]
+            raw_bytes(network.output_weights[bucket])[:row] = weights
+        return network
+
+
+def _exceeds(values: bytes, limit: int) -> bool:
+    """Read as UTF-16, each weight is a character, and a pattern scans millions in milliseconds."""
+    outside = f"[^\\0-\\u{limit:04x}\\u{0x10000 - limit:04x}-\\uffff]"
+    return re.search(outside, values.decode("utf-16-le", "surrogatepass")) is not None
+
+
+def decode_network(content: bytes) -> NetworkFile:
+    """Raise `FormatError`, with the reason, for anything but a whole and sound network."""
+    start = _PREFIX.size + _SHAPE.size
+    if not content.startswith(_MAGIC):
+        raise FormatError("it is not a Kingsnake network")
+    if len(content) < start:
+        raise FormatError("it is truncated inside the header")
+    _, version, checksum = _PREFIX.unpack_from(content)
+    Format.NETWORK.check(version)
+    width, buckets, outputs, king_buckets = _SHAPE.unpack_from(content, _PREFIX.size)
+    if width % LANES or not 0 < width <= MAX_WIDTH:
+        raise FormatError(f"its width, {width}, is not a multiple of {LANES} up to {MAX_WIDTH}")
+    if outputs != OUTPUT_BUCKETS or buckets != max(king_buckets) + 1 or buckets > MAX_KING_BUCKETS:
+        raise FormatError(f"its {buckets} king and {outputs} output buckets are not supported")
+
+    sizes = 2 * buckets * INPUTS * width, 2 * width, 4 * outputs * width, 4 * outputs
+    if len(content) != start + sum(sizes):
+        fault = "truncated" if len(content) < start + sum(sizes) else "too long"
+        raise FormatError(f"it is {fault}: its shape needs {start + sum(sizes)} bytes")
+    if zlib.crc32(memoryview(content)[_PREFIX.size :]) != checksum:
+        raise FormatError("it is damaged: the checksum does not match")
+    parts = []
+    for size in sizes:
+        parts.append(content[start : start + size])
+        start += size
+    network = NetworkFile(width, king_buckets, *parts)
+    for layer, values, limit in (
+        ("a hidden", network.hidden_weights + network.hidden_biases, MAX_HIDDEN_WEIGHT),
+        ("an output", network.output_weights, MAX_OUTPUT_WEIGHT),
+    ):
+        if _exceeds(values, limit):
+            raise FormatError(f"{layer} weight exceeds {limit}, and could overflow")
+    return network
+
+
+def read_network(path: Path) -> NetworkFile:
+    try:
+        with path.open("rb") as file:
+            return decode_network(file.read(_LARGEST_FILE))
+    except OSError as error:
+        raise FormatError(f"cannot read the network {path}: {error.strerror}") from error
+    except FormatError as error:
+        raise FormatError(f"cannot use the network {path}: {error}") from error

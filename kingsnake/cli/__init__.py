@@ -1,0 +1,1 @@
+"""The subcommands: their flags, and all printing."""

@@ -1,0 +1,162 @@
+"""`kingsnake match`."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+from click import option
+
+from bench.engines.players import Player, make_players, split_command
+from bench.executor import open_executor
+from bench.match.clock import Pace, TimeControl
+from bench.match.endings import Adjudication
+from bench.match.game import Conditions
+from bench.match.openings import FileOpenings, MadeUpOpenings, Openings
+from bench.match.runner import Match, MatchRun
+from bench.match.statistics import Sprt
+from engine.errors import UserError
+from kingsnake.cli import flags as shared
+from kingsnake.cli.flags import PATH, Count, Flags, Number, given_in
+from kingsnake.cli.printing import print_json, progress, warn
+from kingsnake.outputs import Kind, claim_file
+
+_DEFAULT_CONTROL = TimeControl(10, 0.1)
+_DEFAULT_GAMES, _DEFAULT_SPRT_GAMES = 100, 40_000
+_CHANCE = Number(1e-6, 0.49)
+
+
+def _for_engine(flag: str, parse: Callable[[str], object], metavar: str) -> Any:
+    def limit(text: str) -> tuple[int, object]:
+        number, colon, value = text.partition(":")
+        if not (colon and number.isdecimal()):
+            raise ValueError(f"{text!r} does not begin with an engine's number, like 2:")
+        return int(number), parse(value)
+
+    return option(flag, type=limit, multiple=True, metavar=metavar, help="the Nth engine's own")
+
+
+def _moves(name: str, meaning: str) -> Any:
+    default = getattr(Adjudication, name.removeprefix("--").replace("-", "_"))
+    return option(name, type=Count(1), default=default, help=meaning)
+
+
+match_flags = shared.together(
+    shared.player_flags,
+    option("--games", type=Count(1), help=f"against each opponent (default {_DEFAULT_GAMES})"),
+    option("--pgn", type=PATH, help="write games here as they end; the same command resumes"),
+    *(shared.concurrency_flag, shared.scheduler_flag, shared.json_flag),
+    option("--openings", type=PATH, help="EPD or PGN (default: made-up level ones)"),
+    option("--chess960", is_flag=True, help="play Chess960"),
+    option("--seed", default=1, help="picks the openings and their order"),
+    option(
+        "--tc",
+        type=TimeControl.parse,
+        metavar="[MOVES/]SECONDS[+INCREMENT]",
+        help=f"(default, without another limit: {_DEFAULT_CONTROL})",
+    ),
+    shared.limit_flags,
+    _for_engine("--tc-for", TimeControl.parse, "N:TC"),
+    _for_engine("--nodes-for", Count(1), "N:NODES"),
+    option("--ponder", is_flag=True, help="let engines think on the opponent's time"),
+    option("--margin", type=Number(0), default=Pace.margin, help="seconds a clock may run over"),
+    option("--resign-score", type=Count(1), metavar="CP", help="a win if both see this score"),
+    _moves("--resign-moves", "for this many moves"),
+    option("--draw-score", type=Count(0), metavar="CP", help="a draw if both see at most this"),
+    _moves("--draw-moves", "for this many moves"),
+    _moves("--draw-after", "once this many are played"),
+    _moves("--max-moves", "a draw after this many moves"),
+    option(
+        "--sprt",
+        type=Number(-1000, 1000),
+        nargs=2,
+        metavar="ELO0 ELO1",
+        help="stop once the difference is shown to be nearer one of these",
+    ),
+    option("--alpha", type=_CHANCE, default=Sprt.alpha, help="the chance of a wrong ELO1"),
+    option("--beta", type=_CHANCE, default=Sprt.beta, help="the chance of a wrong ELO0"),
+)
+
+
+def _paces(flags: Flags, count: int) -> list[Pace]:
+    for number, _ in flags["tc_for"] + flags["nodes_for"]:
+        if not 1 <= number <= count:
+            raise UserError(f"there is a limit for engine {number}, of {count}")
+
+    def pace_of(number: int) -> Pace:
+        nodes = dict(flags["nodes_for"]).get(number, flags["nodes"])
+        usual = None if nodes or flags["depth"] or flags["movetime"] else _DEFAULT_CONTROL
+        return Pace(
+            control=dict(flags["tc_for"]).get(number, flags["tc"] or usual),
+            nodes=nodes,
+            depth=flags["depth"],
+            move_time=flags["movetime"],
+            margin=flags["margin"],
+            patience=flags["timeout"],
+        )
+
+    return [pace_of(number) for number in range(1, count + 1)]
+
+
+def _openings(flags: Flags, pairs: int) -> Openings:
+    if not (path := flags["openings"]):
+        return MadeUpOpenings(flags["seed"], flags["chess960"])
+    openings = FileOpenings(path, flags["seed"], flags["chess960"])
+    for bad in openings.bad_records:
+        warn(f"{bad.describe(path)}; skipped")
+    if len(openings) < pairs:
+        warn(f"{path} has {len(openings)} openings for {pairs} pairs; they will repeat")
+    return openings
+
+
+def _sprt(flags: Flags, players: Sequence[Player]) -> Sprt | None:
+    if not flags["sprt"]:
+        return None
+    if len(players) > 2:
+        raise UserError("--sprt compares two engines, not a gauntlet")
+    elo0, elo1 = flags["sprt"]
+    if elo0 >= elo1:
+        raise UserError("--sprt needs ELO0 to be less than ELO1")
+    return Sprt(elo0, elo1, flags["alpha"], flags["beta"])
+
+
+def play_match(players: Sequence[Player], flags: Flags) -> None:
+    """Play, and print the results so far even if the match is cut short."""
+    games = flags["games"] or (_DEFAULT_SPRT_GAMES if flags["sprt"] else _DEFAULT_GAMES)
+    pairs, pgn, rules = (games + 1) // 2, flags["pgn"], given_in(flags, Adjudication)
+    if not flags["scheduler"]:
+        for player in players:
+            player.arguments()
+    if games % 2:
+        warn(f"games come in pairs, so there will be {2 * pairs}")
+    match = Match(
+        players=players,
+        paces=_paces(flags, len(players)),
+        sprt=_sprt(flags, players),
+        openings=_openings(flags, pairs),
+        conditions=Conditions(adjudication=Adjudication(**rules), ponder=flags["ponder"]),
+        pairs=pairs,
+    )
+    with claim_file(pgn, Kind.GAMES, [flags["openings"]]) if pgn else contextlib.nullcontext():
+        run = MatchRun(match, pgn)
+        try:
+            with open_executor(flags["concurrency"], flags["scheduler"]) as executor:
+                run.play(executor, progress)
+        finally:
+            if run.standings.total.games and flags["as_json"]:
+                print_json(run.standings.as_json())
+            elif run.standings.total.games:
+                print(*run.standings.lines(), sep="\n")
+
+
+@click.command("match", epilog=shared.ENGINE_HELP)
+@click.argument("engine")
+@click.argument("opponents", nargs=-1, required=True)
+@match_flags
+def command(engine: str, opponents: list[str], **flags: Any) -> None:
+    """Play an engine against each of the others, every opening from both sides.
+
+    Example: kingsnake match kingsnake stockfish --games 200 -o Hash=16 -o 2:Threads=1 --pgn out.pgn
+    """
+    commands = [split_command(text) for text in (engine, *opponents)]
+    play_match(make_players(commands, flags["options"], flags["names"]), flags)

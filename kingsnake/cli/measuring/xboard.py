@@ -1,0 +1,33 @@
+"""`python -m bench.xboard`."""
+
+import contextlib
+import sys
+
+import click
+
+from bench.engines.xboard import XBoardEngine
+from engine.errors import UserError
+
+
+@click.command("xboard", hidden=True, context_settings={"allow_interspersed_args": False})
+@click.argument("words", metavar="COMMAND...", nargs=-1)
+def command(words: tuple[str, ...]) -> None:
+    """Speak UCI for an XBoard engine. Games need a clock and the usual start position."""
+    if not words:
+        raise UserError("usage: python -m bench.xboard COMMAND...")
+    moves: list[str] = []
+    with contextlib.closing(XBoardEngine(words)) as engine:
+        for line in sys.stdin:
+            match line.split():
+                case ["uci"]:
+                    click.echo(f"id name {words[0]}\nuciok")
+                case ["isready"]:
+                    click.echo("readyok")
+                case ["position", "startpos", *rest]:
+                    moves = rest[1:]
+                case ["position", *_]:
+                    raise UserError("an XBoard engine needs openings that are given as moves")
+                case ["go", *limits]:
+                    click.echo(f"bestmove {engine.answer(moves, limits)}")
+                case ["quit"]:
+                    return

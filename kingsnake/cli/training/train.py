@@ -1,0 +1,111 @@
+"""`kingsnake train`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click import option
+
+from engine.errors import UserError
+from eval.layout import LANES, MAX_KING_BUCKETS, MAX_WIDTH
+from eval.linear.weights import SHIPPED_WEIGHTS, read_weights
+from eval.nnue.network_file import SHIPPED_NETWORK, read_network
+from kingsnake.cli.flags import (
+    PATH,
+    Count,
+    Flags,
+    Number,
+    cores_flag,
+    given_in,
+    json_flag,
+    together,
+)
+from kingsnake.cli.printing import print_json, progress
+from kingsnake.outputs import Kind, check_output, claim_file
+from kingsnake.training.catalogue import find_shards
+from kingsnake.training.trainer.growth import FIRST_SHAPE, Shape, grown, shape_of
+from kingsnake.training.trainer.models import LinearModel, Model, NetworkModel
+from kingsnake.training.trainer.recipe import Recipe
+from kingsnake.training.trainer.training import PLOT, REPORT, Training, beside, describe_losses
+
+
+def _width(text: str) -> int:
+    if (width := Count(LANES, MAX_WIDTH).convert(text, None, None)) % LANES:
+        raise ValueError(f"{text} is not a multiple of {LANES}")
+    return int(width)
+
+
+def _setting(flag: str, name: str, kind: Count | Number, meaning: str) -> Any:
+    """Click is not told the default, since a checkpoint has its own."""
+    return option(flag, name, type=kind, help=f"{meaning} (default {getattr(Recipe, name)})")
+
+
+recipe_flags = together(
+    option(
+        "--width", type=_width, metavar="N", help=f"neurons (as before, or {FIRST_SHAPE.width})"
+    ),
+    option("--king-buckets", type=Count(1, MAX_KING_BUCKETS), help="(as before, or 1)"),
+    _setting("--epochs", "epochs", Count(1), "passes through the games"),
+    _setting("--rate", "rate", Number(0, 1), "the first learning rate"),
+    _setting("--batch", "batch", Count(1), "positions a step"),
+    _setting("--weight-decay", "weight_decay", Number(0, 1), "for each unit of the rate"),
+    _setting("--result-share", "result_share", Number(0, 1), "of the game's result in the target"),
+    _setting("--spread", "spread", Count(50, 2000), "the score that earns 73% of the points"),
+    _setting("--hindsight", "hindsight", Number(0, 1), "the lambda of TD(lambda)"),
+    _setting("--buffer", "buffer_megabytes", Count(1), "megabytes for shuffling positions"),
+)
+
+
+def _model(flags: Flags, seed: int) -> Model:
+    if flags["linear"]:
+        return LinearModel(read_weights())
+    network = read_network(flags["start"]) if flags["start"] else None
+    before = shape_of(network) if network else FIRST_SHAPE
+    shape = Shape(flags["width"] or before.width, flags["king_buckets"] or before.king_buckets)
+    if not network:
+        return NetworkModel.random(shape, seed)
+    try:
+        return NetworkModel.from_file(grown(network, shape, seed))
+    except UserError as error:
+        raise UserError(f"cannot start from {flags['start']}: {error}") from error
+
+
+def _required_of_checkpoint(flags: Flags) -> list[str]:
+    """All that the command states. An upgrade replaces the shipped network, so that may differ."""
+    names = ["linear", *given_in(flags, Recipe)]
+    names += [name for name in Shape._fields if flags[name] and not flags["linear"]]
+    if flags["start"] and read_network(flags["start"]) != read_network(SHIPPED_NETWORK):
+        names.append("starting_values")
+    return names
+
+
+@click.command("train")
+@click.argument("folders", metavar="DIR...", type=PATH, nargs=-1, required=True)
+@option("--out", type=PATH, required=True, metavar="FILE")
+@option("--from", "start", type=PATH, metavar="NETWORK", help="start from this one, which may grow")
+@option("--linear", is_flag=True, help="fit the linear evaluation's weights instead")
+@recipe_flags
+@together(_setting("--seed", "seed", Count(0), "for the shuffle and new neurons"), json_flag)
+@cores_flag("--threads", "which share each batch")
+def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
+    """Fit a network to the self-play games in some folders, at any depth.
+
+    FILE.json and FILE.png get the recipe and the losses. The same command resumes from
+    FILE.checkpoint.
+
+    Example: kingsnake train games --from old.nnue --width 512 --king-buckets 4 --out new.nnue
+    """
+    if flags["linear"] and flags["start"]:
+        raise click.UsageError("--linear and --from exclude each other")
+    recipe, shards = Recipe(**given_in(flags, Recipe)), find_shards(folders)
+    inputs = [*shards, SHIPPED_WEIGHTS, flags["start"]]
+    with claim_file(out, Kind.LINEAR_WEIGHTS if flags["linear"] else Kind.NETWORK, inputs):
+        check_output(beside(out, REPORT), Kind.TRAINING_REPORT, inputs)
+        check_output(beside(out, PLOT), Kind.PICTURE, inputs)
+        model, required = _model(flags, recipe.seed), _required_of_checkpoint(flags)
+        summary = Training(model, shards, recipe, out, threads, required).run(progress)
+    if flags["as_json"]:
+        print_json(summary)
+    else:
+        speed = f"{summary['positions_per_second']} positions a second"
+        print(f"wrote {out}: {describe_losses(summary['losses'])}; {speed}")

@@ -1,0 +1,90 @@
+"""Floating-point instructions for the trainer's kernels, most of them on `LANES` values at once."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, Self
+
+from llvmlite import ir
+from numba import types
+
+from compiler.intrinsics import call_llvm, instruction
+from compiler.jit import Function
+from compiler.records import Array
+from compiler.vector_types import VectorType, emit_load, emit_store
+from eval.layout import LANES
+
+_FLOATS = VectorType(ir.FloatType(), LANES)
+_ZEROS = _FLOATS.llvm(None)
+
+
+class Floats(Protocol):
+    """Single-precision numbers, combined lane by lane."""
+
+    def __add__(self, other: Self) -> Self: ...
+    def __sub__(self, other: Self) -> Self: ...
+    def __mul__(self, other: Self) -> Self: ...
+    def __truediv__(self, other: Self) -> Self: ...
+
+
+def _on_vectors(emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    return instruction(
+        lambda *given: _FLOATS(*[_FLOATS] * len(given)),
+        lambda context, builder, signature, *values: emit(builder, *values),
+    )
+
+
+@instruction(lambda array, start: _FLOATS(array, types.int64), emit_load)
+def load(array: Array[float], start: int) -> Floats:
+    """The `LANES` values from `start` on, which must begin a cache line."""
+
+
+@instruction(lambda array, start, vector: types.none(array, types.int64, _FLOATS), emit_store)
+def store(array: Array[float], start: int, vector: Floats) -> None:
+    """The reverse of `load`."""
+
+
+def _emit_spread(context: Any, builder: Any, signature: Any, value: Any) -> Any:
+    first = builder.insert_element(_ZEROS, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+@instruction(lambda value: _FLOATS(types.float32), _emit_spread)
+def spread(value: float) -> Floats:
+    """The same value in every lane."""
+
+
+def _emit_clip(builder: Any, vector: Any, low: Any, high: Any) -> Any:
+    raised = builder.select(builder.fcmp_ordered(">", vector, low), vector, low)
+    return builder.select(builder.fcmp_ordered("<", raised, high), raised, high)
+
+
+@_on_vectors(_emit_clip)
+def clip(vector: Floats, low: Floats, high: Floats) -> Floats:
+    """Each lane, moved into its range."""
+
+
+@_on_vectors(
+    lambda builder, a, b, kept: builder.select(builder.fcmp_ordered("<", a, b), kept, _ZEROS)
+)
+def where_less(left: Floats, right: Floats, kept: Floats) -> Floats:
+    """`kept` in the lanes where `left` is less than `right`, and zero in the others."""
+
+
+@_on_vectors(
+    lambda builder, vector: call_llvm(builder, f"llvm.sqrt.v{LANES}f32", vector.type, vector)
+)
+def square_root(vector: Floats) -> Floats:
+    """Each lane's square root."""
+
+
+def _emit_total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
+    while (half := vector.type.count // 2) > 0:
+        indices = ir.VectorType(ir.IntType(32), half)
+        low = builder.shuffle_vector(vector, vector, indices(list(range(half))))
+        high = builder.shuffle_vector(vector, vector, indices(list(range(half, 2 * half))))
+        vector = builder.fadd(low, high)
+    return builder.extract_element(vector, ir.IntType(32)(0))
+
+
+@instruction(lambda vector: types.float32(_FLOATS), _emit_total)
+def total(vector: Floats) -> float:
+    """The sum of all lanes."""

@@ -1,0 +1,62 @@
+"""AdamW: each parameter steps by its recent gradients' mean, over their root mean square."""
+
+from compiler.jit import inline, kernel
+from eval.layout import INPUTS, LANES
+from kingsnake.training.kernels.floats import clip, load, spread, square_root, store
+from kingsnake.training.kernels.layout import MOMENTUM_DECAY, VARIANCE_DECAY, Optimiser
+
+_TINY = 1e-9  # also keeps the averages of unused inputs from decaying into slow subnormal numbers
+_BUCKET_SLICE = INPUTS * LANES
+
+
+@inline
+def _update_averages(optimiser: Optimiser, at: int, gradients_at: int, copies: int) -> None:
+    """Update the averages `at`, from the gradients of so many buckets."""
+    gradient = spread(0)
+    for thread in range(optimiser.thread_count):
+        for copy in range(copies):
+            place = thread * optimiser.size + gradients_at + copy * _BUCKET_SLICE
+            gradient = gradient + load(optimiser.gradients, place)
+    gradient = gradient * spread(optimiser.gradient_scale) + spread(_TINY * _TINY)
+
+    momentum, variance = load(optimiser.momenta, at), load(optimiser.variances, at)
+    momentum = momentum + spread(1 - MOMENTUM_DECAY) * (gradient - momentum)
+    squared = gradient * gradient + spread(_TINY * _TINY)
+    variance = variance + spread(1 - VARIANCE_DECAY) * (squared - variance)
+    store(optimiser.momenta, at, momentum)
+    store(optimiser.variances, at, variance)
+
+
+@inline
+def _move(optimiser: Optimiser, at: int, averages_at: int, shrinkage: float) -> None:
+    momentum, variance = (
+        load(optimiser.momenta, averages_at),
+        load(optimiser.variances, averages_at),
+    )
+    step = spread(optimiser.step_size) * momentum / square_root(variance)
+    value = load(optimiser.values, at) * spread(shrinkage) - step
+    store(optimiser.values, at, clip(value, spread(-optimiser.limit), spread(optimiser.limit)))
+
+
+@kernel
+def take_step(optimiser: Optimiser, start: int, end: int) -> None:
+    """Update a range of parameters from all threads' gradients, and zero those."""
+    for at in range(start, end, LANES):
+        _update_averages(optimiser, at, at, 1)
+        _move(optimiser, at, at, optimiser.shrinkage)
+        for thread in range(optimiser.thread_count):
+            store(optimiser.gradients, thread * optimiser.size + at, spread(0))
+
+
+@kernel
+def take_shared_step(optimiser: Optimiser, start: int, end: int) -> None:
+    """Factorised king buckets: each weight is one that all buckets share, plus a difference.
+
+    So a rare bucket learns from the others' positions too. Only the sums are stored, and a shared
+    weight's step is taken by all of them. Its averages follow those of the parameters.
+    """
+    for at in range(start, end, LANES):
+        first = at + at // _BUCKET_SLICE * _BUCKET_SLICE * (optimiser.king_buckets - 1)
+        _update_averages(optimiser, optimiser.size + at, first, optimiser.king_buckets)
+        for bucket in range(optimiser.king_buckets):
+            _move(optimiser, first + bucket * _BUCKET_SLICE, optimiser.size + at, 1.0)

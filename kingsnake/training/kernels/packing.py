@@ -1,0 +1,139 @@
+"""Positions in their packed form, and which of them are worth learning from."""
+
+from bitboards.basics import bit, contains, make_piece, opponent, own_rank, seen_by, squares
+from bitboards.layout import (
+    BLACK,
+    FIFTY_MOVES,
+    KING,
+    NO_PIECE,
+    NO_SQUARE,
+    PAWN,
+    RANK_1,
+    ROOK,
+    WHITE,
+    Colour,
+    Piece,
+    Position,
+)
+from bitboards.moves.generation import END_RANKS
+from bitboards.moves.making import set_up
+from bitboards.position import (
+    attackers_of,
+    is_noisy,
+    king_square,
+    occupancy,
+    passed_pawn_square,
+    pieces_of,
+)
+from compiler.intrinsics import clear, count_bits, shift_down
+from compiler.jit import inline, kernel
+from kingsnake.training.kernels.layout import (
+    LOSS,
+    MAX_PIECES,
+    WIN,
+    PackedPieces,
+    StoredGame,
+    StoredMove,
+)
+from search.scores import is_decisive
+
+_CLOCK_IN_SIGHT = FIFTY_MOVES - 20
+
+
+@inline
+def is_quiet(position: Position, turn: StoredMove) -> bool:
+    """The evaluation is only ever trusted in quiet positions, so it learns from no others."""
+    return not (position.checkers or is_noisy(position, turn.move) or is_decisive(turn.score))
+
+
+@inline
+def is_instructive(position: Position, turn: StoredMove) -> bool:
+    """Near the fifty-move rule a score depends on the clock, which the evaluation cannot see."""
+    return is_quiet(position, turn) and position.halfmove_clock < _CLOCK_IN_SIGHT
+
+
+@kernel
+def empty_board(outline: Position) -> None:
+    clear(outline)
+    outline.en_passant = NO_SQUARE
+    for square in range(64):
+        outline.board[square] = NO_PIECE
+
+
+@inline
+def can_take_king(position: Position) -> bool:
+    king = king_square(position, opponent(position.side))
+    attackers = attackers_of(position, king, occupancy(position))
+    return attackers & position.by_colour[position.side] != 0
+
+
+@inline
+def nth_piece(packed: PackedPieces, index: int) -> Piece:
+    return (packed.nibbles[index >> 4] >> 4 * (index & 15)) & 15
+
+
+@inline
+def pack_pieces(packed: PackedPieces, position: Position) -> None:
+    low = high = count = 0
+    for square in squares(occupancy(position)):
+        nibble = position.board[square] << 4 * (count & 15)
+        low, high, count = low | nibble * (count < 16), high | nibble * (count >= 16), count + 1
+    packed.occupied, packed.nibbles[0], packed.nibbles[1] = occupancy(position), low, high
+
+
+@kernel
+def unpack_pieces(outline: Position, packed: PackedPieces, side: Colour) -> bool:
+    """Make the outline of a position without special rights. Return whether it makes sense."""
+    empty_board(outline)
+    outline.side = side
+    if count_bits(packed.occupied) > MAX_PIECES:
+        return False
+    white_kings = black_kings = faults = 0
+    for square in squares(packed.occupied):
+        piece = nth_piece(packed, count_bits(packed.occupied & ~(-1 << square)))
+        outline.board[square] = piece
+        white_kings += piece == make_piece(WHITE, KING)
+        black_kings += piece == make_piece(BLACK, KING)
+        faults += piece >= NO_PIECE or (
+            piece <= make_piece(BLACK, PAWN) and contains(END_RANKS, square)
+        )
+    return white_kings == black_kings == 1 and faults == 0
+
+
+@kernel
+def pack_start(game: StoredGame, position: Position) -> None:
+    pack_pieces(game.pieces, position)
+    for colour in range(2):
+        game.castling_files[colour] = (
+            shift_down(position.castling_rooks, seen_by(colour, 0)) & RANK_1
+        )
+    game.side, game.en_passant = position.side, position.en_passant
+    game.halfmove_clock = position.halfmove_clock
+
+
+@inline
+def _has_sound_rights(position: Position, game: StoredGame) -> bool:
+    for colour in range(2):
+        rooks = position.castling_rooks & own_rank(colour, 0)
+        is_at_home = pieces_of(position, colour, KING) & own_rank(colour, 0) != 0
+        if rooks & ~pieces_of(position, colour, ROOK) or (rooks != 0 and not is_at_home):
+            return False
+    if game.en_passant == NO_SQUARE:
+        return True
+    passed = pieces_of(position, opponent(game.side), PAWN) & bit(
+        passed_pawn_square(game.en_passant)
+    )
+    return passed != 0 and contains(own_rank(game.side, 5) & ~occupancy(position), game.en_passant)
+
+
+@kernel
+def unpack_start(position: Position, outline: Position, game: StoredGame) -> bool:
+    """Set up a stored game's first position. Return whether it is one that can be played from."""
+    is_in_range = WHITE <= game.side <= BLACK and LOSS <= game.result <= WIN
+    is_in_range &= 0 <= game.en_passant <= NO_SQUARE and 0 <= game.halfmove_clock <= FIFTY_MOVES
+    if not (is_in_range and unpack_pieces(outline, game.pieces, game.side)):
+        return False
+    outline.castling_rooks = game.castling_files[WHITE] | game.castling_files[BLACK] << 56
+    outline.en_passant, outline.halfmove_clock = game.en_passant, game.halfmove_clock
+    set_up(position, outline)
+    return not can_take_king(position) and _has_sound_rights(position, game)

@@ -1,0 +1,53 @@
+"""Draws the loss curves of a training run, and a lineage's Elo."""
+
+import contextlib
+import io
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bench.match.statistics import Estimate
+from kingsnake.outputs import write_atomically
+
+_log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _can_draw(path: Path) -> bool:
+    if not (is_installed := find_spec("matplotlib") is not None):
+        _log.warning(f"{path} was not drawn: that needs kingsnake-chess[plots]")
+    return is_installed
+
+
+@contextlib.contextmanager
+def _chart(path: Path, across: str, up: str) -> Iterator["Axes"]:
+    from matplotlib.figure import Figure
+
+    figure, image = Figure(figsize=(7, 4), layout="constrained"), io.BytesIO()
+    axes = figure.subplots()
+    axes.set(xlabel=across, ylabel=up)
+    axes.grid(alpha=0.3)
+    yield axes
+    figure.savefig(image, format="png", dpi=120)
+    write_atomically(path, image.getvalue())
+
+
+def plot_losses(losses: Sequence[Mapping[str, float | None]], path: Path) -> None:
+    if _can_draw(path):
+        with _chart(path, "epoch", "mean squared error") as axes:
+            for curve, label in ("training", "training"), ("validation", "held-out games"):
+                if points := [(e["epoch"], e[curve]) for e in losses if e[curve] is not None]:
+                    axes.plot(*zip(*points, strict=True), marker=".", label=label)
+            axes.legend()
+
+
+def plot_ratings(ratings: Sequence[tuple[int, Estimate]], path: Path) -> None:
+    """Each rating comes with its number of positions."""
+    if _can_draw(path):
+        with _chart(path, "million positions", "Elo over the founder, with 95% interval") as axes:
+            millions = [positions / 1e6 for positions, _ in ratings]
+            axes.plot(millions, [rating.elo for _, rating in ratings], marker="o")
+            axes.vlines(millions, [r.low for _, r in ratings], [r.high for _, r in ratings])

@@ -1,0 +1,182 @@
+"""What can be trained: a network or the linear weights, each as one flat array of floats."""
+
+import ctypes
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, Protocol, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from compiler.records import Array, allocate, allocate_array, first, raw_bytes
+from eval.layout import (
+    CENTIPAWNS_PER_UNIT,
+    HIDDEN_SCALE,
+    INPUTS,
+    LANES,
+    MAX_HIDDEN_WEIGHT,
+    OUTPUT_BUCKETS,
+    OUTPUT_SCALE,
+    LinearWeights,
+)
+from eval.linear.terms import FEATURE_COUNT
+from eval.linear.weights import format_weights
+from eval.nnue.network_file import NetworkFile
+from kingsnake.training.kernels.core import load_training_core
+from kingsnake.training.kernels.layout import Layers, Learner, Samples
+from kingsnake.training.trainer.growth import INITIAL_SPREAD, Shape, king_bucket_layout
+
+Parameters = NDArray[np.float32]
+
+
+def zeros(size: int) -> Parameters:
+    """An array that is aligned as the kernels need."""
+    return np.frombuffer(raw_bytes(allocate_array(float, size)), np.float32)
+
+
+def pointer_to(values: Parameters) -> Array[float]:
+    return cast("Array[float]", values.ctypes.data_as(ctypes.POINTER(ctypes.c_float)))
+
+
+class Model(Protocol):
+    values: Parameters  # a multiple of `LANES` of them
+    limit: float  # on each one's magnitude
+    width: int  # zero for the linear weights
+    king_buckets: bytes
+
+    def equip(self, learner: Learner, gradients: Parameters) -> None: ...
+    def loss(
+        self, learner: Learner, samples: Samples, start: int, end: int, learns: bool
+    ) -> float: ...
+    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters: ...
+    def settle(self) -> int: ...
+    def encode(self) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One array of a network: its names in `Layers` and in `NetworkFile`, and how it is stored."""
+
+    layer: str
+    stored_name: str
+    size: int
+    scale: int
+    dtype: str
+
+
+class NetworkModel:
+    """The network that `eval` runs, before quantisation."""
+
+    limit = MAX_HIDDEN_WEIGHT / HIDDEN_SCALE  # which keeps the output weights in their range too
+
+    def __init__(self, width: int, king_buckets: bytes = bytes(64)) -> None:
+        self.width, self.king_buckets = width, king_buckets
+        inputs, outputs = INPUTS * (max(king_buckets) + 1), OUTPUT_BUCKETS
+        self._parts = (
+            _Part("weights", "hidden_weights", inputs * width, HIDDEN_SCALE, "<i2"),
+            _Part("hidden_biases", "hidden_biases", width, HIDDEN_SCALE, "<i2"),
+            _Part("output_weights", "output_weights", 2 * outputs * width, OUTPUT_SCALE, "<i2"),
+            _Part("output_biases", "output_biases", outputs, HIDDEN_SCALE * OUTPUT_SCALE, "<i4"),
+        )
+        size = sum(part.size for part in self._parts)
+        self.values = zeros(size + -size % LANES)
+        self._core = load_training_core()
+
+    @classmethod
+    def random(cls, shape: Shape, seed: int) -> "NetworkModel":
+        width, chance = shape.width, np.random.default_rng(seed)
+        model = cls(width, king_bucket_layout(shape.king_buckets))
+        layers = model.split(model.values)
+        weights = chance.normal(0, INITIAL_SPREAD, INPUTS * width)
+        layers["weights"][:] = np.tile(weights, shape.king_buckets)
+        outputs = chance.normal(0, (2 * width) ** -0.5, 2 * width)
+        layers["output_weights"][:] = np.tile(outputs, OUTPUT_BUCKETS)
+        model.values[:] = model.in_file_order(model.values, is_undone=True)
+        return model
+
+    @classmethod
+    def from_file(cls, network: NetworkFile) -> "NetworkModel":
+        model = cls(network.width, network.king_buckets)
+        layers = model.split(model.values)
+        for part in model._parts:
+            stored = np.frombuffer(getattr(network, part.stored_name), part.dtype)
+            layers[part.layer][:] = stored / part.scale
+        model.values[:] = model.in_file_order(model.values, is_undone=True)
+        return model
+
+    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
+        """A copy with each input's weights together, as files have them, and not in slices."""
+        copy, slices = flat.copy(), self.width // LANES
+        weights = self.split(flat)["weights"]
+        rows = weights.reshape((-1, slices, LANES) if is_undone else (slices, -1, LANES))
+        copy[: weights.size] = rows.swapaxes(0, 1).ravel()
+        return copy
+
+    def settle(self) -> int:
+        """Round the output weights, whose steps in a file are coarse, as they will be stored.
+
+        Return how many parameters precede them. Those can go on learning, and make up for it.
+        """
+        weights = self.split(self.values)["output_weights"]
+        weights[:] = np.rint(weights * OUTPUT_SCALE) / OUTPUT_SCALE
+        return sum(part.size for part in self._parts[:2])
+
+    def split(self, flat: Parameters) -> dict[str, Parameters]:
+        """Views of each layer's share of the values, or of their gradients."""
+        ends = accumulate(part.size for part in self._parts)
+        return {p.layer: flat[end - p.size : end] for p, end in zip(self._parts, ends, strict=True)}
+
+    def equip(self, learner: Learner, gradients: Parameters) -> None:
+        learner.width, learner.inputs = self.width, INPUTS * (max(self.king_buckets) + 1)
+        raw_bytes(learner.king_buckets)[:] = self.king_buckets
+        self._point(learner.values, self.values)
+        self._point(learner.gradients, gradients)
+
+    def loss(self, learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
+        return self._core.network_loss(learner, samples, start, end, learns)
+
+    def encode(self) -> bytes:
+        layers = self.split(self.in_file_order(self.values))
+        stored = {
+            part.stored_name: np.rint(layers[part.layer] * part.scale).astype(part.dtype).tobytes()
+            for part in self._parts
+        }
+        return NetworkFile(self.width, self.king_buckets, **stored).encode()
+
+    def _point(self, layers: Layers, flat: Parameters) -> None:
+        for name, values in self.split(flat).items():
+            setattr(layers, name, pointer_to(values))
+
+
+class LinearModel:
+    """The linear evaluation's weights: the middlegame's, then the endgame's."""
+
+    limit = 10.0
+    width, king_buckets = 0, bytes(64)
+
+    def __init__(self, start: LinearWeights) -> None:
+        self.values = zeros(2 * FEATURE_COUNT + -2 * FEATURE_COUNT % LANES)
+        weights = [*first(start.middlegame, FEATURE_COUNT), *first(start.endgame, FEATURE_COUNT)]
+        self.values[: len(weights)] = np.array(weights) / CENTIPAWNS_PER_UNIT
+        self._core = load_training_core()
+
+    def equip(self, learner: Learner, gradients: Parameters) -> None:
+        learner.values.weights = pointer_to(self.values)
+        learner.gradients.weights = pointer_to(gradients)
+
+    def loss(self, learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
+        return self._core.linear_loss(learner, samples, start, end, learns)
+
+    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
+        return flat
+
+    def settle(self) -> int:
+        return len(self.values)
+
+    def encode(self) -> bytes:
+        rounded: Any = np.rint(self.values * CENTIPAWNS_PER_UNIT).astype(int)
+        weights = allocate(LinearWeights)
+        for index in range(FEATURE_COUNT):
+            weights.middlegame[index] = rounded[index]
+            weights.endgame[index] = rounded[FEATURE_COUNT + index]
+        return format_weights(weights).encode()

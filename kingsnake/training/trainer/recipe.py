@@ -1,0 +1,38 @@
+"""How a model is trained. The defaults are the best that we have measured."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The learning rate falls in a straight line, from `rate` to almost nothing."""
+
+    epochs: int = 6
+    rate: float = 0.002
+    batch: int = 8192
+    weight_decay: float = 0.01
+    result_share: float = 0.0  # more needs more games, or their results are learned by heart
+    spread: int = 200
+    hindsight: float = 0.8
+    seed: int = 1
+    buffer_megabytes: int = 1024
+    forgets_clock: bool = True  # see `kingsnake.training.kernels.targets`
+    factorised: bool = True  # see `kingsnake.training.kernels.optimiser`
+    settling_share: float = 0.1  # of the steps, at the end, come after `Model.settle`
+
+
+# What a setting is where a checkpoint or a lineage does not state it: as in release 0.1.0.
+UNSTATED_RECIPE = {
+    "epochs": 8,
+    "rate": 0.002,
+    "batch": 4096,
+    "weight_decay": 0.01,
+    "result_share": 0.05,
+    "spread": 400,
+    "hindsight": 0.0,
+    "seed": 1,
+    "buffer_megabytes": 1024,
+    "forgets_clock": False,
+    "factorised": False,
+    "settling_share": 0.0,
+}

@@ -1,0 +1,1 @@
+"""Alpha-beta search. `negamax` is the outline."""

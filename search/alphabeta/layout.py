@@ -1,0 +1,136 @@
+"""The records of alpha-beta."""
+
+from typing import Annotated
+
+from bitboards.layout import MAX_PLY, Bitboard, KeyHistory, Move, MoveList, Position
+from compiler.records import Array, Int16, Int32, Link, Record, Volatile
+from eval.layout import Evaluator, Score
+from search.layout import Depth
+from search.syzygy.layout import Prober
+from search.tuning import Tuning
+
+Entry = int  # what the table knows about one position, packed into 64 bits
+
+BUCKET_ENTRIES = 5
+AGES = 64
+PLACEMENTS = 13 * 64  # twelve pieces on any square, and a spare row that stands for no move
+CORRECTION_SLOTS = 1 << 14
+REMEMBERED_FAILURES = 40
+
+ByRoute = Annotated[Array[Int16], 64 * 64]
+ByPlacement = Annotated[Array[Int16], PLACEMENTS]
+BySide = Annotated[Array[Int16], 2]
+
+
+class Bucket(Record):
+    """One cache line of the transposition table."""
+
+    entries: Annotated[Array[Entry], BUCKET_ENTRIES]
+    checks: Annotated[Array[Int32], BUCKET_ENTRIES]  # the low half of each entry's key
+
+
+class Table(Record):
+    """The transposition table, which all threads share."""
+
+    buckets: Array[Bucket]
+    bucket_count: int
+    age: int
+    tuning: Link[Tuning]
+
+
+class Histories(Record):
+    """What has worked so far, for ordering moves and for correcting the evaluation."""
+
+    # side, whether the origin and the target are attacked, origin and target
+    quiet: Annotated[Array[Array[ByRoute]], 2, 4]
+    # the placement that results, the victim's type
+    capture: Annotated[Array[Array[Int16]], PLACEMENTS, 8]
+    # an earlier move's placement, this move's
+    continuation: Annotated[Array[ByPlacement], PLACEMENTS]
+    # the pawns' key, White's pieces' or Black's pieces'; a slot for that key; side
+    correction: Annotated[Array[Array[BySide]], 3, CORRECTION_SLOTS]
+
+
+class MovePicker(Record):
+    """Hands out one node's moves, most promising first."""
+
+    stage: int
+    cursor: int
+    deferred: int  # losing captures, kept at the front of the list
+    table_move: Move
+    killer: Move
+    wants_quiets: bool
+    wants_losing: bool
+    exchange_threshold: int
+    checking_squares: Annotated[Array[Bitboard], 6]  # by piece type, once quiet moves are listed
+    list: MoveList
+
+
+class MoveSequence(Record):
+    """A sequence of moves."""
+
+    length: int
+    moves: Annotated[Array[Int16], MAX_PLY]
+
+
+class Node(Record):
+    """The search's state at one ply."""
+
+    position: Position
+    ply: int
+    recent_moves: int  # the placements of the last four moves, sixteen bits each, latest lowest
+    threatened: Bitboard
+    entry: Entry
+    raw_evaluation: Int32
+    evaluation: Int32  # after correction; `NO_SCORE` in check
+    estimate: Int32  # the evaluation, or the table's score where that is better informed
+    move: Int16  # the one being searched; `NO_MOVE` for a pass
+    best_move: Int16
+    killer: Int16  # the quiet move that last refuted a sibling position
+    excluded: Int16
+    move_count: Int16
+    double_extensions: Int16
+    cutoffs: Int32  # among this node and its earlier siblings
+    is_pv: bool
+    was_pv: bool
+    is_cut_node: bool
+    improving: bool
+    failure_count: Int16
+    failures: Annotated[Array[Int16], REMEMBERED_FAILURES]
+    picker: MovePicker
+    line: MoveSequence
+
+
+class Variation(Record):
+    """A line from the root, what is known of its score, and the window it is next searched in."""
+
+    score: Score
+    bound: int
+    depth: Depth
+    selective_depth: int
+    alpha: Score
+    beta: Score
+    margin: Score
+    fail_highs: int
+    line: MoveSequence
+
+
+class Worker(Record):
+    """All that one thread needs to search."""
+
+    nodes: int
+    node_limit: Volatile[int]  # Python stops a search by setting this to zero
+    table: Link[Table]
+    root_depth: Depth
+    root_move: Move  # the one being searched
+    selective_depth: int
+    noise: int  # see `Handicap`
+    noise_seed: int
+    tuning: Tuning
+    key_history: KeyHistory
+    root_moves: MoveList  # the moves that the root may choose from
+    effort: Annotated[Array[int], 64 * 64]  # nodes spent on each root move, by origin and target
+    stack: Annotated[Array[Node], MAX_PLY + 1]
+    histories: Histories
+    evaluator: Evaluator
+    prober: Prober

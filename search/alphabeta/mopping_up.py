@@ -1,0 +1,45 @@
+"""Mop-up evaluation, against a bare king. All is won there, so a network sees no way forward."""
+
+from bitboards.basics import contains, file_of, has_several, opponent, rank_of
+from bitboards.layout import BISHOP, BLACK, DARK_SQUARES, KING, KNIGHT, WHITE, Position, Square
+from bitboards.position import king_square, straight_sliders
+from compiler.intrinsics import count_bits
+from compiler.jit import inline, kernel
+from eval.layout import MAX_EVALUATION, Score
+from search.alphabeta.ordering.exchange import EXCHANGE_VALUES
+from search.tuning import Tuning
+
+
+@inline
+def is_mopping_up(position: Position) -> bool:
+    """One king is bare, and the other side's pieces are enough to force mate."""
+    if has_several(position.by_colour[WHITE]) and has_several(position.by_colour[BLACK]):
+        return False
+    bishops = position.by_type[BISHOP]
+    has_both_colours = bishops & DARK_SQUARES != 0 and bishops & ~DARK_SQUARES != 0
+    has_helper = bishops != 0 and position.by_type[KNIGHT] != 0
+    return straight_sliders(position) != 0 or has_both_colours or has_helper
+
+
+@inline
+def _confinement(tuning: Tuning, position: Position, king: Square) -> Score:
+    """Any edge will do, but a single bishop mates only in a corner of its own colour."""
+    file, rank, bishops = file_of(king), rank_of(king), position.by_type[BISHOP]
+    if straight_sliders(position) or has_several(bishops):
+        return tuning.mopping_up_edge * (abs(2 * file - 7) + abs(2 * rank - 7)) // 2
+    is_a1_the_corner = (bishops & DARK_SQUARES != 0) == contains(DARK_SQUARES, 0)
+    return tuning.mopping_up_corner * abs(file + rank - 7 if is_a1_the_corner else file - rank)
+
+
+@kernel
+def mop_up(tuning: Tuning, position: Position) -> Score:
+    """The winner keeps its pieces, drives the king to where it can be mated, and follows it."""
+    winner = WHITE if has_several(position.by_colour[WHITE]) else BLACK
+    hunter, prey = king_square(position, winner), king_square(position, opponent(winner))
+    gap = abs(file_of(hunter) - file_of(prey)) + abs(rank_of(hunter) - rank_of(prey))
+    score = tuning.mopping_up_score + _confinement(tuning, position, prey)
+    score -= tuning.mopping_up_closeness * gap
+    for piece_type in range(KING):
+        score += EXCHANGE_VALUES[piece_type] * count_bits(position.by_type[piece_type])
+    score = min(score, MAX_EVALUATION)
+    return score if position.side == winner else -score

@@ -1,0 +1,1 @@
+"""Which move to try first."""

@@ -1,0 +1,133 @@
+"""The history heuristic: a move that refuted similar positions is likely to refute this one.
+
+There are butterfly history by squares, continuation history by earlier moves, and capture history.
+"""
+
+from bitboards.basics import contains, origin_of, placement, route_of, target_of
+from bitboards.layout import NO_MOVE, NO_PIECE, Move, Position
+from bitboards.position import is_noisy, moving_piece, victim_type
+from compiler.jit import inline, kernel
+from search.alphabeta.layout import REMEMBERED_FAILURES, ByPlacement, ByRoute, Node, Worker
+from search.layout import Depth
+from search.tuning import Tuning
+
+_LIMIT_BITS = 14
+HISTORY_LIMIT = 1 << _LIMIT_BITS
+NULL_MOVE = 64 * NO_PIECE  # the placement that stands for a null move, or for one before the root
+NO_RECENT_MOVES = NULL_MOVE * 0x0001_0001_0001_0001
+
+
+@inline
+def arrival(position: Position, move: Move) -> int:
+    """The placement that a move produces."""
+    return placement(moving_piece(position, move), target_of(move))
+
+
+@inline
+def with_latest(recent_moves: int, placed: int) -> int:
+    return recent_moves << 16 | placed
+
+
+@inline
+def earlier_move(node: Node, plies_ago: int) -> int:
+    return (node.recent_moves >> 16 * (plies_ago - 1)) & 0xFFFF
+
+
+@inline
+def history_gravity(bonus: int, score: int) -> int:
+    """A bonus shrinks as the score that it joins nears its limit, so old evidence gives way."""
+    return bonus - ((score * abs(bonus)) >> _LIMIT_BITS)
+
+
+@inline
+def _quiet_scores(worker: Worker, node: Node, move: Move) -> ByRoute:
+    """Fleeing an attack and walking into one are different moves, even on the same squares."""
+    danger = 2 * contains(node.threatened, origin_of(move)) + contains(
+        node.threatened, target_of(move)
+    )
+    return worker.histories.quiet[node.position.side][danger]
+
+
+@inline
+def _continuations(worker: Worker, node: Node, plies_ago: int) -> ByPlacement:
+    return worker.histories.continuation[earlier_move(node, plies_ago)]
+
+
+@inline
+def quiet_history(worker: Worker, node: Node, move: Move) -> int:
+    """How well a quiet move has done: by itself, and after the moves 1, 2 and 4 plies ago."""
+    placed = arrival(node.position, move)
+    return (
+        _quiet_scores(worker, node, move)[route_of(move)]
+        + _continuations(worker, node, 1)[placed]
+        + _continuations(worker, node, 2)[placed]
+        + (_continuations(worker, node, 4)[placed] * worker.tuning.distant_continuation_weight >> 7)
+    )
+
+
+@inline
+def noisy_history(worker: Worker, node: Node, move: Move) -> int:
+    return worker.histories.capture[arrival(node.position, move)][victim_type(node.position, move)]
+
+
+@inline
+def _credit_continuation(
+    worker: Worker, node: Node, plies_ago: int, move: Move, bonus: int
+) -> None:
+    if earlier_move(node, plies_ago) != NULL_MOVE:
+        scores, placed = _continuations(worker, node, plies_ago), arrival(node.position, move)
+        scores[placed] += history_gravity(bonus, scores[placed])
+
+
+@kernel
+def credit(worker: Worker, node: Node, move: Move, bonus: int) -> None:
+    """Raise a move's history, or lower it if `bonus` is negative."""
+    if is_noisy(node.position, move):
+        if worker.tuning.capture_history:
+            by_victim = worker.histories.capture[arrival(node.position, move)]
+            victim = victim_type(node.position, move)
+            by_victim[victim] += history_gravity(bonus, by_victim[victim])
+        return
+    by_route = _quiet_scores(worker, node, move)
+    by_route[route_of(move)] += history_gravity(bonus, by_route[route_of(move)])
+    if worker.tuning.continuation_history:
+        _credit_continuation(worker, node, 1, move, bonus)
+        _credit_continuation(worker, node, 2, move, bonus)
+        _credit_continuation(worker, node, 4, move, bonus)
+
+
+@inline
+def history_bonus(tuning: Tuning, depth: Depth) -> int:
+    bonus = tuning.history_bonus * depth - tuning.history_bonus_offset
+    return max(0, min(bonus, tuning.history_bonus_limit))
+
+
+@inline
+def remember_failure(node: Node, move: Move) -> None:
+    if node.failure_count < REMEMBERED_FAILURES:
+        node.failures[node.failure_count] = move
+        node.failure_count += 1
+
+
+@kernel
+def learn_from_success(worker: Worker, node: Node, move: Move, depth: Depth) -> None:
+    """Reward a node's best move, and penalise those that were tried before it.
+
+    A capture that succeeds says nothing against the quiet moves, so they are then left alone.
+    """
+    bonus, is_quiet = history_bonus(worker.tuning, depth), not is_noisy(node.position, move)
+    credit(worker, node, move, bonus)
+    if is_quiet:
+        node.killer = move
+    for index in range(node.failure_count):
+        if is_quiet or is_noisy(node.position, node.failures[index]):
+            credit(worker, node, node.failures[index], -bonus)
+
+
+@inline
+def learn_from_failure(worker: Worker, node: Node, depth: Depth) -> None:
+    """No move here was good enough, which speaks for the quiet move that led here."""
+    parent = worker.stack[node.ply - 1]
+    if parent.move != NO_MOVE and not is_noisy(parent.position, parent.move):
+        bonus = history_bonus(worker.tuning, depth) * worker.tuning.failure_percent // 100
+        credit(worker, parent, parent.move, bonus)

@@ -1,0 +1,160 @@
+"""Move ordering. Alpha-beta is fast only if the best move comes early.
+
+Moves come in stages, and a stage is generated only if those before it brought no cutoff: the
+table's move, captures that do not lose material, the killer, quiet moves, losing captures.
+Captures go by most valuable victim (MVV) and history.
+"""
+
+from bitboards.basics import clamp, contains, is_promotion, promoted_type, target_of, type_of
+from bitboards.layout import MOVE_BITS, NO_MOVE, NO_TYPE, QUEEN, Move
+from bitboards.moves.generation import add_noisy_moves, add_quiet_moves
+from bitboards.moves.legality import is_legal
+from bitboards.position import checking_squares, is_noisy, moving_piece
+from compiler.jit import inline, kernel
+from search.alphabeta.layout import MovePicker, Node, Worker
+from search.alphabeta.ordering.exchange import material_gain, see_reaches
+from search.alphabeta.ordering.history import noisy_history, quiet_history
+from search.alphabeta.ordering.selection import index_of_best
+from search.alphabeta.table import stored_move
+
+TABLE_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, LOSING_NOISY = range(7)
+ANY_EXCHANGE = -10_000
+_LARGEST_SCORE = (1 << 31 - MOVE_BITS) - 1
+
+
+@inline
+def pick_all(node: Node) -> None:
+    """Prepare to pick every move. The node's `threatened` squares must be known."""
+    picker = node.picker
+    picker.stage = TABLE_MOVE
+    picker.table_move = stored_move(node.entry)
+    picker.killer = node.killer
+    picker.wants_quiets = picker.wants_losing = True
+    picker.exchange_threshold = 0
+
+
+@inline
+def pick_noisy(node: Node, exchange_threshold: int) -> None:
+    """Prepare to pick the noisy moves that win at least `exchange_threshold`."""
+    picker, table_move = node.picker, stored_move(node.entry)
+    picker.stage = TABLE_MOVE
+    picker.table_move = table_move if is_noisy(node.position, table_move) else NO_MOVE
+    picker.wants_quiets = picker.wants_losing = False
+    picker.exchange_threshold = exchange_threshold
+
+
+@inline
+def _scored(move: Move, score: int) -> int:
+    """The score has the bits above the move. It saturates, so that no sum of terms can wrap."""
+    return clamp(score, -_LARGEST_SCORE, _LARGEST_SCORE) << MOVE_BITS | move
+
+
+@inline
+def _take_best(picker: MovePicker) -> Move:
+    """Most nodes need only a move or two, so selecting beats sorting."""
+    moves, cursor = picker.list.moves, picker.cursor
+    index = index_of_best(picker.list, cursor)
+    best = moves[index]
+    moves[index] = moves[cursor]
+    picker.cursor = cursor + 1
+    return best & ((1 << MOVE_BITS) - 1)
+
+
+@inline
+def _list_noisy(worker: Worker, node: Node) -> None:
+    picker, moves = node.picker, node.picker.list.moves
+    picker.list.count = picker.cursor = picker.deferred = 0
+    add_noisy_moves(picker.list, node.position)
+    for index in range(picker.list.count):
+        move = moves[index]
+        gain = worker.tuning.victim_weight * material_gain(node.position, move)
+        moves[index] = _scored(move, gain + noisy_history(worker, node, move))
+
+
+@inline
+def gives_check(node: Node, move: Move) -> bool:
+    """Whether the move that has just been listed or picked attacks the king itself."""
+    mover = type_of(moving_piece(node.position, move))
+    if node.picker.stage == QUIETS:
+        return contains(node.picker.checking_squares[mover], target_of(move))
+    return contains(checking_squares(node.position, mover), target_of(move))
+
+
+@kernel
+def _list_quiets(worker: Worker, node: Node) -> None:
+    picker, moves = node.picker, node.picker.list.moves
+    for piece_type in range(NO_TYPE):
+        picker.checking_squares[piece_type] = checking_squares(node.position, piece_type)
+    add_quiet_moves(picker.list, node.position, node.threatened)
+    for index in range(picker.cursor, picker.list.count):
+        move = moves[index]
+        is_check = gives_check(node, move)
+        promise = quiet_history(worker, node, move) + worker.tuning.check_bonus * is_check
+        moves[index] = _scored(move, promise)
+
+
+@inline
+def _next_good_noisy(node: Node) -> Move:
+    picker = node.picker
+    while picker.cursor < picker.list.count:
+        move = _take_best(picker)
+        if move == picker.table_move:
+            continue
+        is_underpromotion = is_promotion(move) and promoted_type(move) != QUEEN
+        if not is_underpromotion and see_reaches(node.position, move, picker.exchange_threshold):
+            return move
+        picker.list.moves[picker.deferred] = move
+        picker.deferred += 1
+    return NO_MOVE
+
+
+@inline
+def _next_quiet(picker: MovePicker) -> Move:
+    while picker.wants_quiets and picker.cursor < picker.list.count:
+        move = _take_best(picker)
+        if move != picker.table_move and move != picker.killer:
+            return move
+    return NO_MOVE
+
+
+@inline
+def _is_killer_usable(node: Node) -> bool:
+    killer = node.picker.killer
+    if killer == NO_MOVE or killer == node.picker.table_move:
+        return False
+    return not is_noisy(node.position, killer) and is_legal(node.position, killer)
+
+
+@kernel
+def next_move(worker: Worker, node: Node) -> Move:
+    """The most promising legal move that has not been handed out yet, or `NO_MOVE`."""
+    picker = node.picker
+    if picker.stage == TABLE_MOVE:
+        picker.stage = LIST_NOISY
+        if picker.table_move != NO_MOVE and is_legal(node.position, picker.table_move):
+            return picker.table_move
+    if picker.stage == LIST_NOISY:
+        picker.stage = GOOD_NOISY
+        _list_noisy(worker, node)
+    if picker.stage == GOOD_NOISY:
+        move = _next_good_noisy(node)
+        if move != NO_MOVE or not picker.wants_losing:
+            return move
+        picker.stage = KILLER
+    if picker.stage == KILLER:
+        picker.stage = LIST_QUIETS
+        if picker.wants_quiets and _is_killer_usable(node):
+            return picker.killer
+    if picker.stage == LIST_QUIETS:
+        picker.stage = QUIETS
+        if picker.wants_quiets:
+            _list_quiets(worker, node)
+    if picker.stage == QUIETS:
+        move = _next_quiet(picker)
+        if move != NO_MOVE:
+            return move
+        picker.stage, picker.cursor = LOSING_NOISY, 0
+    if picker.cursor == picker.deferred:
+        return NO_MOVE
+    picker.cursor += 1
+    return picker.list.moves[picker.cursor - 1]

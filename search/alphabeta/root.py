@@ -1,0 +1,176 @@
+"""The root of the tree: the game so far, and one iteration of deepening with its windows."""
+
+from bitboards.basics import route_of
+from bitboards.draws import extend_key_history, start_key_history
+from bitboards.layout import NO_MOVE, Move, Position
+from bitboards.moves.generation import list_legal_moves
+from bitboards.moves.making import make_move, set_up
+from bitboards.position import threatened_squares
+from compiler.intrinsics import clear, copy_into
+from compiler.jit import inline, kernel
+from eval.evaluate import evaluate
+from eval.layout import Score
+from eval.nnue.accumulators import start_from
+from search.alphabeta.layout import MoveSequence, Variation, Worker
+from search.alphabeta.negamax import begin_moves, prepare, search_move
+from search.alphabeta.ordering.history import NO_RECENT_MOVES, learn_from_success, remember_failure
+from search.alphabeta.ordering.picker import next_move
+from search.alphabeta.table import probe, store
+from search.alphabeta.tree import child_of, descend, is_stopped, join_line
+from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth
+from search.scores import bound_of, is_decisive
+
+
+@kernel
+def set_root(worker: Worker, outline: Position) -> None:
+    """Start a game from the position that `outline` describes."""
+    set_up(worker.stack[0].position, outline)
+    start_key_history(worker.key_history, worker.stack[0].position.key)
+
+
+@kernel
+def play_at_root(worker: Worker, move: Move) -> None:
+    """Continue the game with a legal move."""
+    root, after = worker.stack[0].position, worker.stack[1].position
+    make_move(after, root, move)
+    copy_into(root, after)
+    extend_key_history(worker.key_history, root.key)
+
+
+@kernel
+def begin_search(worker: Worker) -> int:
+    """Prepare to search the root, allowing every legal move. Return how many there are."""
+    root = worker.stack[0]
+    worker.nodes = worker.prober.hits = 0
+    root.recent_moves, root.killer = NO_RECENT_MOVES, NO_MOVE
+    root.is_pv = root.was_pv = True
+    root.threatened = threatened_squares(root.position)
+    root.entry = probe(worker.table, root.position.key)
+    start_from(worker.evaluator, root.position)
+    count = list_legal_moves(worker.root_moves, root.position)
+    for index in range(count):
+        worker.effort[route_of(worker.root_moves.moves[index])] = 0
+    return count
+
+
+@inline
+def _next_root_move(worker: Worker) -> Move:
+    while True:
+        move = next_move(worker, worker.stack[0])
+        if move == NO_MOVE:
+            return NO_MOVE
+        for index in range(worker.root_moves.count):
+            if worker.root_moves.moves[index] == move:
+                return move
+
+
+@kernel
+def begin_variation(worker: Worker, variation: Variation) -> None:
+    """Give a variation the likeliest root move, so that there is one to play at any moment."""
+    clear(variation)
+    begin_moves(worker.stack[0])
+    variation.line.moves[0] = _next_root_move(worker)
+    variation.line.length = 1
+
+
+@kernel
+def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
+    """Like any node, but nothing is pruned, and each new best move enters `variation` at once."""
+    root, alpha, best = worker.stack[0], variation.alpha, -INFINITE
+    prepare(worker, root, False)
+    begin_moves(root)
+    root.picker.table_move = variation.line.moves[0]
+    while True:
+        move, nodes_before = _next_root_move(worker), worker.nodes
+        if move == NO_MOVE:
+            return best
+        worker.root_move = move
+        root.move_count += 1
+        score = search_move(worker, root, move, depth, 0, alpha, variation.beta, best)
+        worker.effort[route_of(move)] += worker.nodes - nodes_before
+        if is_stopped(worker):
+            return best
+        best = max(best, score)
+        if score <= alpha:
+            remember_failure(root, move)
+            continue
+        alpha, root.best_move = score, move
+        join_line(variation.line, move, child_of(worker, root).line)
+        _record(worker, variation, score, LOWER)  # a move that is still to come may be better
+        if score >= variation.beta:
+            learn_from_success(worker, root, move, depth)
+            return best
+
+
+@inline
+def _record(worker: Worker, variation: Variation, score: Score, bound: int) -> None:
+    variation.score, variation.bound = score, bound
+    variation.depth, variation.selective_depth = worker.root_depth, worker.selective_depth
+
+
+@kernel
+def open_window(worker: Worker, variation: Variation, depth: Depth) -> None:
+    """Start an iteration. An aspiration window bets that the score will stay near the last one."""
+    tuning = worker.tuning
+    worker.root_depth, worker.selective_depth = depth, 0
+    variation.alpha, variation.beta = -INFINITE, INFINITE
+    variation.margin, variation.fail_highs = tuning.aspiration_window, 0
+    has_guide = variation.bound != NO_BOUND and not is_decisive(variation.score)
+    if tuning.aspiration and depth >= tuning.aspiration_depth and has_guide:
+        variation.alpha = variation.score - variation.margin
+        variation.beta = variation.score + variation.margin
+
+
+@inline
+def widen_window(worker: Worker, variation: Variation) -> None:
+    """Move the side of the window that the score has crossed, further each time."""
+    tuning = worker.tuning
+    variation.margin += variation.margin * tuning.aspiration_growth_percent // 100
+    opens_fully = variation.margin > tuning.aspiration_limit or is_decisive(variation.score)
+    if variation.bound == UPPER:
+        variation.beta = max((variation.alpha + variation.beta) // 2, variation.alpha + 2)
+        variation.alpha = -INFINITE if opens_fully else variation.score - variation.margin
+        variation.fail_highs = 0
+    else:
+        variation.beta = INFINITE if opens_fully else variation.score + variation.margin
+        variation.fail_highs = 0 if opens_fully else variation.fail_highs + 1
+
+
+@kernel
+def search_window(worker: Worker, variation: Variation) -> bool:
+    """Search the root once. Return whether the iteration is over, exactly scored or stopped.
+
+    Good news needs less checking than bad, so each fail high in a row takes a ply off the next try.
+    """
+    reduction = min(variation.fail_highs, worker.tuning.aspiration_reduction_limit)
+    depth = max(worker.root_depth - reduction, 1)
+    score = _search_root(worker, variation, depth)
+    if is_stopped(worker):
+        return True
+    _record(worker, variation, score, bound_of(score, variation.alpha, variation.beta))
+    if variation.bound == EXACT:
+        root = worker.stack[0]
+        if list_legal_moves(root.picker.list, root.position) == worker.root_moves.count:
+            store(worker.table, root, depth, EXACT, score, root.best_move)
+        return True
+    widen_window(worker, variation)
+    return False
+
+
+@kernel
+def likeliest_reply(worker: Worker, move: Move) -> Move:
+    """The first move that the search would try after a root move, or `NO_MOVE`."""
+    child = descend(worker, worker.stack[0], move)
+    child.entry = probe(worker.table, child.position.key)
+    child.threatened = threatened_squares(child.position)
+    begin_moves(child)
+    return next_move(worker, child)
+
+
+@kernel
+def evaluate_line(worker: Worker, line: MoveSequence) -> Score:
+    """What the position at the end of a line is worth to the root's mover, without noise."""
+    for ply in range(line.length):
+        descend(worker, worker.stack[ply], line.moves[ply])
+    score = evaluate(worker.evaluator, worker.stack[line.length].position, line.length)
+    return -score if line.length & 1 else score

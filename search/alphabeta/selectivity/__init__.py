@@ -1,0 +1,1 @@
+"""Which moves to search less deeply, more deeply, or not at all."""

@@ -1,0 +1,127 @@
+"""Pruning: when a node, or a move, is not worth searching. Each rule is a bet, not a proof."""
+
+from bitboards.layout import Move
+from bitboards.position import has_non_pawn_material, is_noisy
+from compiler.jit import inline
+from eval.layout import Score
+from search.alphabeta.layout import Node, Worker
+from search.alphabeta.ordering.exchange import see_reaches
+from search.alphabeta.ordering.history import NULL_MOVE, earlier_move, quiet_history
+from search.alphabeta.ordering.picker import GOOD_NOISY, QUIETS, gives_check
+from search.alphabeta.selectivity.reductions import usual_reduction
+from search.alphabeta.table import stored_bound, stored_depth, stored_score
+from search.layout import NO_BOUND, Depth
+from search.scores import is_decisive, is_loss
+from search.tuning import PLY, Tuning
+
+
+@inline
+def may_prune_node(node: Node, beta: Score) -> bool:
+    """Bets are off on the principal variation, in check, and when the question is about mate."""
+    return not node.is_pv and node.position.checkers == 0 and not is_decisive(beta)
+
+
+@inline
+def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
+    """Reverse futility pruning (RFP): so far above beta that no reply will bring it back."""
+    margin = tuning.reverse_futility_margin * (depth - node.improving)
+    margin += tuning.reverse_futility_growth * depth * depth
+    is_shallow = tuning.reverse_futility and depth <= tuning.reverse_futility_depth
+    return is_shallow and node.estimate - margin >= beta
+
+
+@inline
+def is_razorable(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
+    """Razoring: so far below the window that only a capture is likely to help."""
+    is_shallow = tuning.razoring and depth <= tuning.razoring_depth
+    is_shallow &= (
+        earlier_move(node, 1) != NULL_MOVE
+    )  # the point of a pass is to find quiet threats too
+    return is_shallow and node.estimate + tuning.razoring_margin * depth * depth < beta
+
+
+@inline
+def may_try_null_move(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
+    """Null-move pruning (NMP). With only pawns left, having to move is too often the problem."""
+    return (
+        tuning.null_move
+        and depth >= tuning.null_move_depth
+        and node.estimate >= beta
+        and earlier_move(node, 1) != NULL_MOVE
+        and has_non_pawn_material(node.position, node.position.side)
+    )
+
+
+@inline
+def may_probcut(tuning: Tuning, node: Node, depth: Depth, raised_beta: Score) -> bool:
+    """Whether to look for a crushing capture, which the table may already have ruled out."""
+    is_ruled_out = (
+        stored_bound(node.entry) != NO_BOUND
+        and stored_depth(node.entry) > depth - tuning.probcut_reduction
+        and stored_score(node.entry, node.ply) < raised_beta
+    )
+    return tuning.probcut and depth >= tuning.probcut_depth and not is_ruled_out
+
+
+@inline
+def is_late_move(tuning: Tuning, node: Node, depth: Depth) -> bool:
+    """Late move pruning (LMP): so many better moves have failed that the quiet rest will too."""
+    allowance = (tuning.late_move_base + depth * depth) >> (not node.improving)
+    return tuning.late_move_pruning and node.move_count > allowance
+
+
+@inline
+def is_futile(tuning: Tuning, node: Node, reduced_depth: Depth, alpha: Score) -> bool:
+    """Futility pruning: so far below alpha that a quiet move will not make up the difference."""
+    margin = tuning.futility_base + tuning.futility_margin * reduced_depth
+    is_shallow = tuning.futility and reduced_depth <= tuning.futility_depth
+    return is_shallow and node.position.checkers == 0 and node.evaluation + margin <= alpha
+
+
+@inline
+def has_bad_history(tuning: Tuning, history: int, depth: Depth) -> bool:
+    """History pruning: the move has failed nearly everywhere else."""
+    is_shallow = tuning.history_pruning and depth <= tuning.history_pruning_depth
+    return is_shallow and history < -tuning.history_pruning_margin * depth
+
+
+@inline
+def fails_see(tuning: Tuning, node: Node, move: Move, allowance: int) -> bool:
+    """SEE pruning: the move gives away more than the remaining depth is likely to justify."""
+    return tuning.exchange_pruning and not see_reaches(node.position, move, -allowance)
+
+
+@inline
+def should_skip(
+    worker: Worker, node: Node, move: Move, depth: Depth, alpha: Score, best: Score
+) -> bool:
+    """Whether to prune a move. Some rules also tell the picker to drop all later quiet moves.
+
+    No move is pruned until one has escaped mate, or a mate could be announced falsely.
+    Checks get the most leeway: sacrifices that force a reply are how games are won.
+    """
+    tuning = worker.tuning
+    if is_loss(best) or not has_non_pawn_material(node.position, node.position.side):
+        return False
+    if is_late_move(tuning, node, depth):
+        node.picker.wants_quiets = False
+    is_doubtful = node.picker.stage > GOOD_NOISY
+    if is_doubtful and gives_check(node, move):
+        return fails_see(tuning, node, move, tuning.check_exchange_margin * depth)
+    if is_noisy(node.position, move):
+        allowance = tuning.noisy_exchange_margin * depth
+        return is_doubtful and fails_see(tuning, node, move, allowance)
+
+    history = quiet_history(worker, node, move)
+    reduction = usual_reduction(tuning, depth, node.move_count)
+    reduction -= tuning.relief_for_history * history // 1024
+    reduced_depth = max(depth - reduction // PLY, 0)
+    if is_futile(tuning, node, reduced_depth, alpha):
+        node.picker.wants_quiets &= node.picker.stage != QUIETS  # checks may be yet to come
+        return True
+    allowance = tuning.quiet_exchange_margin * reduced_depth * reduced_depth
+    return (
+        not node.picker.wants_quiets
+        or has_bad_history(tuning, history, depth)
+        or fails_see(tuning, node, move, allowance)
+    )

@@ -1,0 +1,81 @@
+"""What a search is asked to do, and the interface behind which one kind of search does it.
+
+The clock, the threads, the limits, the tablebases' root and the results are `search.driver`'s.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import chess
+
+from bitboards.layout import Move
+from eval.outcomes import Scale
+from search.limits import Control, Limit
+from search.results import Finding, Result
+from search.syzygy.ranking import Root
+from search.tuning import Tuning
+
+
+@dataclass(frozen=True)
+class Handicap:
+    """Makes the search see less, and misjudge what it sees."""
+
+    nodes: int  # no iteration starts beyond this many, and none runs on for long
+    noise: int  # the largest error that is added to an evaluation
+    seed: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """One search of the position that the algorithm has been given."""
+
+    limit: Limit
+    control: Control = field(default_factory=Control)
+    on_progress: Callable[[Result], None] | None = None
+    on_root_move: Callable[[int, chess.Move, int], None] | None = None  # depth, move, its number
+    root_moves: Sequence[chess.Move] = ()  # if any of these is legal, the choice is among them
+    line_count: int = 1
+    overhead: float = 0.0
+    may_ponder: bool = False
+    chess960: bool = False
+    scale: Scale = field(default_factory=Scale)
+    handicap: Handicap | None = None
+
+
+class Searcher(Protocol):
+    """One thread's part in one search."""
+
+    findings: list[Finding]  # best first; there is always something to play
+
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def tablebase_hits(self) -> int: ...
+    def likeliest_reply(self, move: Move) -> Move: ...
+
+    def iterate(self, number: int, on_bound: Callable[[Finding], None], /) -> bool:
+        """Search further than in the iteration before. Return False if the nodes ran out first."""
+
+    def limit_nodes(self, count: int) -> None:
+        """Lower the limit. This is also how another thread stops the search."""
+
+    def current_move(self) -> tuple[int, Move, int]:
+        """The iteration, the root move in hand, and its place in the order."""
+
+    def effort(self, move: Move) -> float:
+        """The share of all nodes that went into a root move."""
+
+
+class Algorithm(Protocol):
+    """A kind of search, with the memory that it keeps from move to move, and a game to search."""
+
+    tuning: Tuning
+    threads: int
+
+    def begin_search(self, handicap: Handicap | None) -> Root: ...
+    def stop_probing(self) -> None: ...
+    def permille_full(self) -> int: ...
+
+    def searcher(self, thread: int, ranks: Mapping[Move, int], line_count: int) -> Searcher:
+        """`ranks` holds the root's moves. No line may start with one while a higher is unused."""

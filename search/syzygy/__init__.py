@@ -1,0 +1,1 @@
+"""Syzygy endgame tablebases: perfect knowledge of positions with up to seven pieces."""

@@ -1,0 +1,86 @@
+"""Ranks the root's moves by the tablebases, so that a won ending is always won.
+
+While there is time to spare, all wins rank alike and the search chooses among them, which looks
+natural. Once the fifty-move clock runs short or a position repeats, only the fastest is allowed.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bitboards.layout import FIFTY_MOVES, MAX_PLY, NO_PIECE, KeyHistory, Move, Position
+from compiler.records import first, raw_bytes
+from eval.layout import Score
+from search.core import Core
+from search.layout import DRAW, TABLEBASE_WIN
+from search.syzygy.layout import UNKNOWN, WIN, Distance, Prober
+
+_LEISURELY_PLIES = 70
+_BEST = 10_000
+
+
+class Root(NamedTuple):
+    """The position that is to be searched, with the means to probe it."""
+
+    core: Core
+    prober: Prober
+    position: Position
+    key_history: KeyHistory
+    moves: list[Move]  # all that are legal
+
+
+class Verdict(NamedTuple):
+    """The search may choose only among the moves of the highest rank."""
+
+    rank: int
+    score: Score
+
+
+def _verdict(distance: Distance, clock: int, has_repeated: bool, obeys_clock: bool) -> Verdict:
+    if distance == 0:
+        return Verdict(0, DRAW)
+    plies, sign = clock + abs(distance), 1 if distance > 0 else -1
+    is_leisurely = plies <= _LEISURELY_PLIES and not has_repeated
+    is_in_time = plies <= FIFTY_MOVES or not obeys_clock
+    rank = _BEST if is_leisurely else _BEST - plies
+    score = sign * (TABLEBASE_WIN - min(abs(distance), MAX_PLY))
+    return Verdict(sign * rank, score if is_in_time else DRAW)
+
+
+def _by_distance(root: Root, moves: Sequence[Move]) -> dict[Move, Verdict]:
+    core, prober, position, history, _ = root
+    past = list(first(history.keys, history.root + 1))[-1 - position.reversible_plies :]
+    has_repeated, verdicts = len(set(past)) < len(past), {}
+    for move in moves:
+        distance, after = core.distance_of_move(prober, 0, move), prober.positions[1]
+        if distance == UNKNOWN:
+            return {}
+        clock = position.halfmove_clock if after.halfmove_clock and distance != 1 else 0  # 1: mate
+        distance = 0 if past.count(after.key) > 1 else distance
+        verdicts[move] = _verdict(distance, clock, has_repeated, prober.obeys_fifty_moves)
+    return verdicts
+
+
+def _by_outcome(root: Root, moves: Sequence[Move]) -> dict[Move, Verdict]:
+    verdicts = {}
+    for move in moves:
+        outcome = root.core.outcome_of_move(root.prober, 0, move)
+        if outcome == UNKNOWN:
+            return {}
+        counts = abs(outcome) == WIN or not root.prober.obeys_fifty_moves
+        sign = (outcome > 0) - (outcome < 0)
+        verdicts[move] = Verdict(outcome, sign * counts * (TABLEBASE_WIN - FIFTY_MOVES))
+    return verdicts
+
+
+def rank_moves(root: Root, moves: Sequence[Move]) -> tuple[dict[Move, Verdict], bool]:
+    """Verdicts, if the tables cover the root, and whether they rest on distances.
+
+    Without distances only the search can make progress, for which it must go on probing.
+    """
+    pieces = sum(piece != NO_PIECE for piece in first(root.position.board, 64))
+    if pieces > root.prober.max_pieces or root.position.castling_rooks:
+        return {}, False
+    raw_bytes(root.prober.positions[0])[:] = raw_bytes(root.position)
+    if verdicts := _by_distance(root, moves):
+        return verdicts, True
+    return _by_outcome(root, moves), False

@@ -1,1 +1,0 @@
-"""Syzygy endgame tablebases: perfect knowledge of positions with up to seven men."""

@@ -1,0 +1,200 @@
+import json
+import shutil
+from dataclasses import asdict, fields, replace
+
+import pytest
+
+from bench.executor import open_executor
+from bench.match.statistics import Estimate, estimate
+from eval.nnue.network_file import SHIPPED_NETWORK, read_network
+from kingsnake.cli.printing import progress
+from kingsnake.training import selfplay
+from kingsnake.training.lineage import files, generation, trials
+from kingsnake.training.lineage import lineage as lineages
+from kingsnake.training.lineage.contests import Contestant, fair_nodes
+from kingsnake.training.lineage.generation import Generation
+from kingsnake.training.lineage.lineage import Lineage
+from kingsnake.training.lineage.plan import Plan, read_plan
+from kingsnake.training.lineage.trials import FORGETTING, GROWTH, LENGTH, Method, next_trial, pays
+from kingsnake.training.runs import UNSTATED_SETTINGS, Settings
+from kingsnake.training.trainer import checkpoints, training
+from kingsnake.training.trainer.growth import Shape, grown, shape_of
+from kingsnake.training.trainer.models import NetworkModel
+from kingsnake.training.trainer.recipe import UNSTATED_RECIPE, Recipe
+from tests.support import assert_refused, kingsnake
+
+SIZES = "--nodes", 60, "--width", 64, "--batch", 128, "--rate", 0.005, "--match-nodes", 300
+
+
+def run(folder, *flags):
+    done = kingsnake("generation", folder, *flags, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def promotions(folder, founder):
+    flags = *SIZES, "--positions", 30_000, "--games", 12, "--network", founder
+    return [record["promoted"] for record in run(folder, *flags)]
+
+
+@pytest.fixture
+def blind(tmp_path):
+    (tmp_path / "blind.nnue").write_bytes(NetworkModel(64).encode())
+    return tmp_path / "blind.nnue"
+
+
+def test_a_generation_promotes_only_a_winner_and_resumes_at_its_match(games, blind, tmp_path):
+    assert promotions(tmp_path / "a", "linear") == [False]
+    assert not (tmp_path / "a" / "best.nnue").exists()
+
+    home = tmp_path / "b" / "generation-001"
+    home.mkdir(parents=True)
+    (home / "candidate.nnue").write_bytes(SHIPPED_NETWORK.read_bytes())
+    assert promotions(tmp_path / "b", blind) == [True]
+    assert read_network(tmp_path / "b" / "best.nnue") == read_network(SHIPPED_NETWORK)
+    assert not (home / "games").exists()
+    assert len(promotions(tmp_path / "b", blind)) == 1  # it is complete, so nothing is added
+
+    (home / "generation.json").unlink()
+    refused = kingsnake("generation", tmp_path / "b", "--positions", 9, "--network", blind)
+    assert_refused(refused, "best.nnue is not the --network")
+    (tmp_path / "b" / "best.nnue").unlink()
+    (home / "candidate.nnue").write_bytes(blind.read_bytes())  # the won games were not its own
+    assert promotions(tmp_path / "b", blind) == [False]
+
+
+def test_it_takes_in_games_keeps_its_flags_and_shows_where_it_stands(games, blind, tmp_path):
+    folder, copy = tmp_path / "lineage", shutil.copytree(games, tmp_path / "copy")
+    founder = NetworkModel.random(Shape(64, 1), 1).encode()
+    blind.write_bytes(founder)
+    earlier = "--earlier", games, "--earlier", copy
+    (first,) = run(folder, *SIZES, *earlier, "--positions", 99, "--games", 16, "--network", blind)
+    assert (first["promoted"], 160_000 < first["positions"] < 165_000) == (True, True)
+    assert (first["over_founder"]["games"], first["over_founder"]["score"] > 0.7) == (8, True)
+
+    shutil.rmtree(copy)
+    second = run(folder, "--count", 2, "--games", 2)[1]
+    assert second["self_play"] == {**first["self_play"], "seed": 3}
+    assert (second["opponent"], second["match"]["games"]) == (first["candidate"], 2)
+    assert 0 < second["positions"] - first["positions"] < 999
+    assert (folder / "founder.nnue").read_bytes() == founder
+
+    status = json.loads(kingsnake("lineage", folder, "--json").stdout)
+    assert (status["positions"], status["elo_low"]) == (
+        second["positions"],
+        first["over_founder"]["elo_low"],
+    )
+    seconds = [*first["cpu_seconds"].values(), *second["cpu_seconds"].values()]
+    assert (len(seconds), min(seconds) > 0) == (6, True)
+    assert status["cpu_hours"] == pytest.approx(sum(seconds) / 3600)
+    assert (folder / "elo.png").read_bytes().startswith(b"\x89PNG")
+    assert "CPU hours: playing" in kingsnake("lineage", folder).stdout
+    assert_refused(kingsnake("lineage", tmp_path), "holds no lineage")
+
+
+def test_narrow_wins_are_trained_on_and_add_up_to_a_promotion(tmp_path):
+    narrow, lost = [10, 40, 90, 50, 16], [30, 60, 90, 20, 5]
+    assert estimate(narrow).low < 0 < estimate(narrow).elo
+
+    def finish(results):
+        lineage = Lineage(tmp_path)
+        number, verdict = len(lineage.records) + 1, lineage.verdict(results)
+        lineage.home(number).mkdir()
+        shutil.copy(SHIPPED_NETWORK, lineage.home(number) / "candidate.nnue")
+        lineage.add({"generation": number, "match": {"pentanomial": results}, **verdict})
+        return verdict["promoted"], lineage.contender and str(
+            lineage.contender.relative_to(tmp_path)
+        )
+
+    assert [finish(results) for results in (narrow, lost, narrow, narrow, narrow)] == [
+        (False, "generation-001/candidate.nnue"),
+        (False, None),
+        (False, "generation-003/candidate.nnue"),
+        (True, "best.nnue"),
+        (False, "generation-005/candidate.nnue"),
+    ]
+
+
+def test_changes_are_tried_as_the_games_grow_and_again_once_they_have_doubled():
+    def trial(millions, plan=None, refused=()):
+        sizes = {f"games {n}": millions * 1e5 for n in range(10)}
+        tried = [{"positions": 200e6, "trial": {"change": c, "adopted": False}} for c in refused]
+        return next_trial(plan or Plan(), method, sizes, tried)
+
+    method = Method(Shape(256, 1), dropped=("games 0",))
+    assert trial(20) is None
+    assert trial(200) == (GROWTH, replace(method, shape=Shape(384, 1)))
+    change, forgetful = trial(300, refused=[GROWTH])
+    assert (change, forgetful.dropped) == (FORGETTING, ("games 0", "games 1", "games 2", "games 3"))
+    assert trial(300, refused=[GROWTH, FORGETTING]) == (LENGTH, replace(method, length=2))
+    assert trial(300, refused=[GROWTH, FORGETTING, LENGTH]) is None
+    assert trial(400, refused=[GROWTH, FORGETTING, LENGTH])[0] == GROWTH
+    assert trial(500, Plan(width=256))[1].shape == Shape(256, 4)
+    assert trial(500, Plan(width=256, king_buckets=1, window=8, has_fixed_epochs=True)) is None
+    ahead = Estimate(5, -10, 20)
+    assert [pays(change, ahead) for change in (GROWTH, LENGTH, FORGETTING)] == [True, False, False]
+
+
+def test_a_slower_network_gets_fewer_nodes(engine, tmp_path):
+    (tmp_path / "wide").write_bytes(
+        grown(read_network(SHIPPED_NETWORK), Shape(1024, 8), 1).encode()
+    )
+    wide, usual = Contestant.of(tmp_path / "wide"), Contestant.of(SHIPPED_NETWORK)
+    assert 1000 < fair_nodes(wide, usual, 5000) < 5000 == fair_nodes(usual, usual, 5000)
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_kill_after_any_write_changes_nothing(games, tmp_path, monkeypatch):
+    """One generation with a trial of growth, and a promotion."""
+    monkeypatch.setattr(trials, "_SHAPES", [(0, Shape(128, 2))])
+    monkeypatch.setattr(generation, "fair_nodes", lambda challenger, holder, nodes: 2 * nodes)
+    monkeypatch.setattr(training, "plot_losses", lambda losses, path: None)
+    founder = tmp_path / "founder.nnue"
+    founder.write_bytes(NetworkModel.random(Shape(64, 1), 1).encode())
+    given = {"positions": 99, "match_games": 8, "match_nodes": 100, "earlier": [str(games)]}
+    given |= {"recipe": {"epochs": 2, "batch": 256, "rate": 0.005}}
+
+    def finish(folder):
+        folder.mkdir(exist_ok=True)
+        lineage = Lineage(folder, given)
+        lineage.found(read_network(founder))
+        record = (
+            lineage.records[0]
+            if lineage.records
+            else Generation(lineage, executor, 1, progress).run()
+        )
+        return {**record, "cpu_seconds": None}, read_network(folder / "best.nnue")
+
+    def write_and_die(path, content, write=files.write_atomically):
+        write(path, content)
+        news = json.loads(content) | {"cpu_seconds": 0} if path.name == "progress.json" else content
+        if (path, news) not in written:
+            written.append((path, news))
+            raise Killed
+
+    with open_executor(2) as executor:
+        whole, resumed, written = finish(tmp_path / "whole"), None, []
+        for module in files, lineages, generation, selfplay, training, checkpoints:
+            monkeypatch.setattr(module, "write_atomically", write_and_die)
+        while not resumed:
+            try:
+                resumed = finish(tmp_path / "killed")
+            except Killed:
+                continue
+    record, best = whole
+    assert (resumed, len(written) > 15) == (whole, True)
+    assert (record["promoted"], record["trial"]["match"]["games"]) == (True, 8)
+    assert shape_of(best) == (Shape(128, 2) if record["trial"]["adopted"] else Shape(64, 1))
+
+
+def test_a_stored_plan_outlives_its_defaults_and_a_new_setting_has_a_value_for_it(tmp_path):
+    for settings, unstated in (Settings, UNSTATED_SETTINGS), (Recipe, UNSTATED_RECIPE):
+        assert {field.name for field in fields(settings)} == unstated.keys()
+    plan = Plan(self_play=Settings(nodes=7), recipe=Recipe(rate=0.5), match_nodes=9)
+    files.write_json(tmp_path / "lineage.json", asdict(plan))
+    assert read_plan(tmp_path) == plan
+    changed = read_plan(tmp_path, {"window": 2, "recipe": {"batch": 3}})
+    assert changed == replace(plan, window=2, recipe=Recipe(rate=0.5, batch=3))

@@ -1,0 +1,76 @@
+"""What the trainer aims at."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from compiler.records import first
+from kingsnake.training.catalogue import find_shards
+from kingsnake.training.kernels.core import load_training_core
+from kingsnake.training.kernels.layout import CERTAIN, WIN
+from kingsnake.training.shards import read_shard
+from kingsnake.training.trainer.dataset import make_buffer
+from kingsnake.training.trainer.recipe import Recipe
+from tests.kingsnake.training.boards import games_of
+from tests.support import replay
+
+
+def expected_result(score):
+    return (1 + math.tanh(score / 400)) / 2
+
+
+def samples_of(games, hindsight):
+    shard = read_shard(find_shards([games])[0])
+    record, samples = (
+        shard.to_record(),
+        make_buffer(shard.label.kept, Recipe(spread=200, hindsight=hindsight)),
+    )
+    record.count = 20
+    assert load_training_core().add_samples(samples, record, False) > 200
+    return record, samples
+
+
+def test_without_hindsight_the_td_target_is_the_score(games):
+    _, samples = samples_of(games, 0.0)
+    for sample in first(samples.items, samples.count):
+        assert sample.td_target / CERTAIN == pytest.approx(expected_result(sample.score), abs=1e-4)
+
+
+def test_with_full_hindsight_the_td_target_is_the_result(games):
+    _, samples = samples_of(games, 1.0)
+    for sample in first(samples.items, samples.count):
+        assert sample.td_target / CERTAIN == pytest.approx(sample.result / WIN, abs=1e-4)
+
+
+def test_later_scores_count_for_less_with_each_ply(games):
+    record, samples = samples_of(games, 0.5)
+    record.count = 1
+    for held_out in False, True:  # the game is replayed for one or the other
+        load_training_core().add_samples(samples, record, held_out)
+    scores = [turn.score * (-1) ** ply for ply, turn in enumerate(first(record.turns, 14))]
+    blend = sum(expected_result(score) / 2 ** (ply + 1) for ply, score in enumerate(scores))
+    assert samples.td_targets[0] / CERTAIN == pytest.approx(blend, abs=2e-4)
+
+
+def test_the_fade_of_older_games_is_undone_and_their_last_moves_are_left_out(games):
+    shard = read_shard(find_shards([games])[0])
+    older = replace(shard, label=replace(shard.label, settings={}))
+    expected = []
+    for game, scores, _ in games_of(shard):
+        for (board, move), score in zip(replay(game), scores, strict=True):
+            is_noisy = board.is_check() or board.is_capture(move) or move.promotion
+            if not is_noisy and abs(score) < 30_000:
+                clock = 0 if board.is_zeroing(move) else board.halfmove_clock + 1
+                expected.append((board.halfmove_clock, score, int(score * 240 / (240 - clock))))
+
+    def scores_in(shard, forgets_clock):
+        samples = make_buffer(shard.label.turns, Recipe(forgets_clock=forgets_clock))
+        for held_out in False, True:
+            load_training_core().add_samples(samples, shard.to_record(), held_out)
+        return sorted(sample.score for sample in first(samples.items, samples.count))
+
+    assert max(expected)[0] >= 80
+    assert scores_in(older, True) == sorted(undone for c, _, undone in expected if c < 80)
+    assert scores_in(shard, True) == sorted(score for c, score, _ in expected if c < 80)
+    assert scores_in(older, False) == sorted(score for _, score, _ in expected)

@@ -1,0 +1,157 @@
+import json
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from compiler.records import first, raw_bytes
+from engine import Engine
+from eval.linear.weights import read_weights
+from eval.nnue.network_file import read_network
+from eval.outcomes import OutcomeModel, read_outcomes
+from kingsnake.cli.printing import progress
+from kingsnake.training.calibration import fit_outcomes
+from kingsnake.training.catalogue import find_shards
+from kingsnake.training.trainer import training
+from kingsnake.training.trainer.dataset import Dataset
+from kingsnake.training.trainer.descent import GradientDescent
+from kingsnake.training.trainer.growth import Shape
+from kingsnake.training.trainer.models import LinearModel, NetworkModel
+from kingsnake.training.trainer.recipe import Recipe
+from kingsnake.training.trainer.training import Training
+from tests.kingsnake.training.boards import board_of
+from tests.support import assert_refused, kingsnake
+
+RECIPE = Recipe(epochs=3, batch=256, spread=400, hindsight=0, buffer_megabytes=0)
+SMALL = Shape(64, 1)
+
+
+@pytest.fixture(scope="module")
+def data_set(games):
+    return Dataset(find_shards([games]), replace(RECIPE, buffer_megabytes=8))
+
+
+@pytest.fixture
+def samples(data_set):
+    return data_set.load(data_set.sizes, "seed")
+
+
+@pytest.mark.parametrize("kind", ["network", "king buckets", "linear"])
+def test_gradients_agree_with_finite_differences(samples, kind):
+    model = LinearModel(read_weights()) if kind == "linear" else NetworkModel.random(SMALL, 1)
+    if kind == "king buckets":
+        model = NetworkModel(128, bytes(square % 4 for square in range(64)))
+        model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
+    descent = GradientDescent(model, 2, Recipe(result_share=0.3))
+    descent.loss(samples, 0, 40, learns=True)
+    gradients = descent.gradients.sum(axis=0)
+    everything = np.arange(len(gradients))
+    for layer in [everything] if kind == "linear" else model.split(everything).values():
+        for index in layer[np.argsort(-abs(gradients[layer]))[:5]]:
+            value, losses = model.values[index], []
+            for step in (0.002, -0.002):
+                model.values[index] = value + step
+                losses.append(descent.loss(samples, 0, 40))
+            model.values[index] = value
+            assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradients[index], 0.02, 3e-4)
+
+
+@pytest.mark.parametrize("shape", [SMALL, Shape(128, 3)])
+def test_the_quantised_network_agrees_with_the_float_one(games, data_set, samples, tmp_path, shape):
+    model, held_out = NetworkModel.random(shape, 1), data_set.validation
+    untrained = GradientDescent(model, 1, RECIPE).loss(held_out, 0, held_out.count)
+    summary = Training(model, find_shards([games]), RECIPE, tmp_path / "new.nnue", 2).run(progress)
+    first_round, *_, last_round = summary["losses"]
+    assert last_round["training"] < first_round["training"] / 2
+    assert last_round["validation"] < first_round["validation"] < untrained / held_out.count
+    assert (tmp_path / "new.nnue.png").read_bytes().startswith(b"\x89PNG")
+    engine, gaps = Engine({"EvalFile": tmp_path / "new.nnue"}), []
+    descent = GradientDescent(model, 1, Recipe(result_share=1))
+    for index, sample in enumerate(first(samples.items, 200)):
+        sample.result = 0  # which makes the loss the square of the expected result
+        expected = descent.loss(samples, index, index + 1) ** 0.5
+        exact = RECIPE.spread * math.log(expected / (1 - expected))
+        gaps.append(abs(engine.evaluate(board_of(sample.pieces, sample.side)) - exact))
+    assert (np.mean(gaps) < 8, max(gaps) < 50) == (True, True)
+
+
+def test_validation_comes_from_other_games(data_set, samples):
+    def openings(buffer):
+        crowded = (s for s in first(buffer.items, buffer.count) if s.pieces.nibbles[1] >> 32)
+        return {(bytes(raw_bytes(sample.pieces)), sample.side) for sample in crowded}
+
+    assert data_set.validation.count + samples.count == data_set.positions
+    assert openings(data_set.validation)
+    assert not openings(data_set.validation) & openings(samples)
+
+
+@pytest.mark.parametrize("last_round", [(1, 2), (2, 2)])
+def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
+    games, tmp_path, monkeypatch, last_round
+):
+    def train(name):
+        model, recipe = NetworkModel.random(Shape(128, 2), 1), replace(RECIPE, settling_share=0.3)
+        Training(model, find_shards([games]), recipe, tmp_path / name, 2).run(progress)
+        return read_network(tmp_path / name)
+
+    def save_and_stop(path, journal, descent, save=training.save_checkpoint):
+        save(path, journal, descent)
+        if (journal.epoch, journal.round) == last_round:
+            raise KeyboardInterrupt
+
+    whole, command = train("whole"), ("train", games, "--threads", 2, "--out", tmp_path / "resumed")
+    monkeypatch.setattr(training, "save_checkpoint", save_and_stop)
+    with pytest.raises(KeyboardInterrupt):
+        train("resumed")
+    for flags in ("--epochs", 4), ("--width", 64), ("--linear",), ("--from", tmp_path / "whole"):
+        assert_refused(kingsnake(*command, *flags), "delete it")
+    assert "resuming" in kingsnake(*command, "--epochs", 3).stderr
+    assert read_network(tmp_path / "resumed") == whole
+
+
+@pytest.mark.parametrize("factorised", [False, True])
+def test_a_bucket_that_no_king_visits_learns_only_if_factorised(samples, factorised):
+    layout = bytes(2 * (square % 8 == 7) for square in range(64))  # kings are seen on files a to d
+    model = NetworkModel(128, layout)
+    model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
+    before = model.in_file_order(model.values)
+    GradientDescent(model, 2, Recipe(factorised=factorised, weight_decay=0)).learn(
+        samples, 0, 999, 0.01
+    )
+    visited, *others = model.split(model.in_file_order(model.values) - before)["weights"].reshape(
+        3, -1
+    )
+    assert abs(visited).max() == pytest.approx(0.01 * (1 + factorised), rel=0.01)
+    for unvisited in others:
+        assert unvisited == pytest.approx(visited / 2 * factorised, abs=1e-6)
+
+
+def test_the_commands_fit_from_a_network_the_linear_weights_and_the_chances(games, tmp_path):
+    start, out = tmp_path / "start.nnue", tmp_path / "out.nnue"
+    start.write_bytes(NetworkModel.random(Shape(128, 1), 1).encode())
+    kingsnake("train", games, "--from", start, "--rate", 0, "--epochs", 1, "--out", out)
+    assert read_network(out) == read_network(start)
+    flags = "--linear", "--batch", 256, "--out", tmp_path / "linear", "--json"
+    losses = json.loads(kingsnake("train", games, *flags).stdout)["losses"]
+    assert losses[-1]["training"] < losses[0]["training"]
+    assert 50 < read_weights(tmp_path / "linear").endgame[0] < 300
+    kingsnake("calibrate", games, "--out", tmp_path / "chances")
+    assert 10 < read_outcomes(tmp_path / "chances").scale(24).even_chance < 400
+    assert_refused(kingsnake("train", tmp_path, "--out", out), "no games")
+
+
+def test_calibration_recovers_the_model_behind_simulated_games():
+    truth, chance, positions = (
+        OutcomeModel([300, 150, 120, 90], [90, 60, 70, 80]),
+        random.Random(1),
+        {},
+    )
+    for _ in range(500):
+        pieces, score = chance.randrange(4, 33), chance.randrange(-500, 500)
+        for result, count in zip((2, 1, 0), truth.scale(pieces).chances(score), strict=True):
+            positions[pieces, score, result] = count
+    fitted = fit_outcomes(positions)
+    assert fitted.even_chances == pytest.approx(truth.even_chances, rel=0.03)
+    assert fitted.spreads == pytest.approx(truth.spreads, rel=0.05)

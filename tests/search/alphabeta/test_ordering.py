@@ -1,0 +1,123 @@
+"""The move picker, and the histories that it sorts by."""
+
+import random
+
+import chess
+from hypothesis import given, settings
+
+from bitboards.convert import decode_move, encode_move
+from bitboards.layout import MOVE_BITS
+from search.alphabeta.assessment import corrected, learn_correction
+from search.alphabeta.ordering.history import (
+    HISTORY_LIMIT,
+    credit,
+    learn_from_success,
+    noisy_history,
+    quiet_history,
+    remember_failure,
+    with_latest,
+)
+from search.alphabeta.ordering.picker import ANY_EXCHANGE, next_move, pick_all, pick_noisy
+from search.layout import EXACT, UPPER
+from tests.support import games, pool_at, replay
+
+TACTICS = "4k3/8/2p5/1p1q3p/4P3/8/8/1R2K2R w - - 0 1"
+
+
+class Root:
+    def __init__(self, board):
+        self.board = chess.Board(board) if isinstance(board, str) else board
+        self.pool = pool_at(self.board)
+        self.worker, self.node = self.pool.leader, self.pool.leader.stack[0]
+
+    def move(self, san):
+        return encode_move(self.board, self.board.parse_san(san))
+
+    def picked(self):
+        moves = iter(lambda: next_move(self.worker, self.node), 0)
+        return [decode_move(move, self.board.chess960) for move in moves]
+
+    def quiet_history(self, san):
+        return quiet_history(self.worker, self.node, self.move(san))
+
+
+@settings(max_examples=15)
+@given(games)
+def test_each_legal_move_is_picked_once_whatever_is_remembered(game):
+    chance = random.Random(game.fen())
+    for board in [board.copy() for board, _ in replay(game)][::5]:
+        root, legal = Root(board), list(board.legal_moves)
+        remembered = [encode_move(board, chance.choice(legal)), chance.getrandbits(MOVE_BITS)]
+        root.node.entry, root.node.killer = chance.choice(remembered), chance.choice(remembered)
+        pick_all(root.node)
+        assert sorted(root.picked(), key=str) == sorted(legal, key=str)
+        root.node.entry = 0
+        pick_noisy(root.node, ANY_EXCHANGE)
+        noisy = [
+            m
+            for m in legal
+            if m.promotion == chess.QUEEN or (board.is_capture(m) and not m.promotion)
+        ]
+        assert sorted(root.picked(), key=str) == sorted(noisy, key=str)
+
+
+def test_the_stages_come_in_order():
+    root = Root(TACTICS)
+    root.node.entry, root.node.killer = root.move("Rh2"), root.move("Kf2")
+    credit(root.worker, root.node, root.move("Ra1"), 500)
+    pick_all(root.node)
+    picked = [root.board.san(move) for move in root.picked()]
+    assert picked[:4] == ["Rh2", "exd5", "Kf2", "Ra1"]
+    assert set(picked[-2:]) == {"Rxb5", "Rxh5"}
+
+
+def test_a_cutoff_rewards_its_move_and_penalises_those_before_it():
+    root = Root(TACTICS)
+    for failure in ("Kf2", "Rxb5"):
+        remember_failure(root.node, root.move(failure))
+    learn_from_success(root.worker, root.node, root.move("Ra1"), 5)
+    assert root.quiet_history("Ra1") > root.quiet_history("Rh2") == 0 > root.quiet_history("Kf2")
+    assert noisy_history(root.worker, root.node, root.move("Rxb5")) < 0
+    assert root.node.killer == root.move("Ra1")
+
+
+def test_history_approaches_its_limit_and_never_overflows():
+    root = Root(TACTICS)
+    for _ in range(200):
+        credit(root.worker, root.node, root.move("Ra1"), 4000)
+        credit(root.worker, root.node, root.move("Kf2"), -4000)
+    assert 0.99 * HISTORY_LIMIT < root.quiet_history("Ra1") <= HISTORY_LIMIT
+    assert 0.99 * HISTORY_LIMIT < -root.quiet_history("Kf2") <= HISTORY_LIMIT
+
+
+def test_a_score_beyond_its_bits_still_sorts_first():
+    root = Root(TACTICS)
+    for _ in range(200):
+        credit(root.worker, root.node, root.move("Rxh5"), 4000)
+    root.worker.tuning.victim_weight = 100  # which gives the queen over 90,000
+    pick_noisy(root.node, ANY_EXCHANGE)
+    assert [root.board.san(move) for move in root.picked()][:2] == ["exd5", "Rxh5"]
+
+
+def test_continuation_history_applies_only_after_the_same_move():
+    root = Root(TACTICS)
+    earlier = root.node.recent_moves
+    root.node.recent_moves = with_latest(earlier, 100)
+    credit(root.worker, root.node, root.move("Ra1"), 500)
+    assert root.quiet_history("Ra1") == 1000
+    root.node.recent_moves = with_latest(earlier, 101)
+    assert root.quiet_history("Ra1") == 500
+
+
+def test_the_evaluation_is_corrected_toward_what_searches_prove():
+    root = Root(TACTICS)
+    learn_correction(root.worker, root.node, 8, UPPER, 200)  # "at most 200" does not contradict 0
+    assert corrected(root.worker, root.node.position, 0) == 0
+    learn_correction(root.worker, root.node, 8, EXACT, 200)
+    assert 0 < corrected(root.worker, root.node.position, 0) < 200
+
+
+def test_an_advantage_fades_as_the_fifty_move_rule_nears():
+    root = Root(TACTICS.replace("0 1", "80 90"))
+    faded = corrected(root.worker, root.node.position, 300)
+    assert 0 < faded == -corrected(root.worker, root.node.position, -300) < 300

@@ -1,0 +1,232 @@
+"""Quiescence, pruning, reductions and extensions: where each rule applies, and where not."""
+
+import chess
+import pytest
+
+from bitboards.convert import encode_move
+from engine import Engine, Limit
+from search.alphabeta import table
+from search.alphabeta.assessment import is_improving
+from search.alphabeta.negamax import prepare, singular_search
+from search.alphabeta.ordering.history import with_latest
+from search.alphabeta.ordering.picker import LOSING_NOISY, next_move, pick_all
+from search.alphabeta.selectivity import extensions, pruning, reductions
+from search.alphabeta.tree import mate_distance_bound
+from search.layout import LOWER, MATE, NO_SCORE, UPPER
+from search.tuning import PLAIN_ALPHA_BETA, RANGES, SELECTIVE_SWITCHES, make_tuning
+from tests.support import KIWIPETE, pool_at, raw_search
+
+DEFENDED_KNIGHT = "5nk1/5ppp/4p3/3n4/8/8/8/3QK3 w - - 0 1"
+
+
+class Spot:
+    """A node off the principal variation, with an evaluation of zero."""
+
+    def __init__(self, fen=DEFENDED_KNIGHT):
+        self.board = chess.Board(fen)
+        self.pool = pool_at(self.board)
+        self.worker, self.tuning = self.pool.leader, self.pool.leader.tuning
+        self.node, self.child = self.worker.stack[0], self.worker.stack[1]
+        self.node.is_pv = self.node.was_pv = False
+        self.node.recent_moves = with_latest(self.node.recent_moves, 100)
+        self.worker.root_depth = 10
+        pick_all(self.node)
+
+    def move(self, san):
+        return encode_move(self.board, self.board.parse_san(san))
+
+    def remember(self, san, depth, bound, score):
+        table.store(self.pool.table, self.node, depth, bound, score, self.move(san))
+        self.node.entry = table.probe(self.pool.table, self.node.position.key)
+
+    def skips(self, san, depth=1, alpha=0, best=0):
+        return pruning.should_skip(self.worker, self.node, self.move(san), depth, alpha, best)
+
+
+def test_quiescence_sees_the_recapture_that_a_fixed_depth_misses():
+    board, plain = chess.Board(DEFENDED_KNIGHT), {**PLAIN_ALPHA_BETA, "Use NNUE": False}
+    greedy = board.parse_san("Qxd5")
+    assert Engine(plain).search(board, Limit(depth=1)).move == greedy
+    assert Engine({**plain, "quiescence": 1}).search(board, Limit(depth=1)).move != greedy
+
+
+@pytest.mark.parametrize(
+    ("fen", "best", "stands_alone"),
+    [
+        ("rnb1kbnr/ppp1pppp/8/3q4/8/2N5/PPPPPPPP/R1BQKBNR w KQkq - 0 3", "Nxd5", True),
+        ("rnb1kbnr/ppp1pppp/8/3q4/2P5/2N5/PP1P1PPP/R1BQKBNR w KQkq - 0 3", "Nxd5", False),
+        (chess.STARTING_FEN, "a3", False),
+    ],
+)
+def test_only_a_move_that_stands_alone_is_extended(fen, best, stands_alone):
+    spot = Spot(fen)
+    score = raw_search(spot.board, Limit(depth=8), root_moves=[spot.board.parse_san(best)]).score
+    spot.remember(best, 8, LOWER, score - 60)
+    prepare(spot.worker, spot.node, False)
+    assert extensions.may_be_singular(spot.worker, spot.node, 8)
+    bar = extensions.singular_beta(spot.tuning, spot.node, 8)
+    rival = singular_search(spot.worker, spot.node, 8, bar)
+    assert (
+        extensions.singular_extension(spot.tuning, spot.node, rival, bar, score) > 0
+    ) == stands_alone
+    assert table.probe(spot.pool.table, spot.node.position.key) == spot.node.entry
+
+
+@pytest.mark.parametrize(
+    ("depth", "bound", "score", "ply"),
+    [(2, LOWER, 0, 0), (8, UPPER, 0, 0), (8, LOWER, MATE - 9, 0), (8, LOWER, 0, 20)],
+    ids=["shallow entry", "upper bound", "mate", "twice the root's depth"],
+)
+def test_singularity_is_not_tested_after(depth, bound, score, ply):
+    spot = Spot()
+    spot.remember("Qd4", depth, bound, score)
+    spot.node.ply = ply
+    assert not extensions.may_be_singular(spot.worker, spot.node, 8)
+
+
+def test_double_extensions_run_out_and_a_move_among_equals_is_reduced():
+    spot = Spot()
+    spot.remember("Qd4", 8, LOWER, 100)
+    assert extensions.singular_extension(spot.tuning, spot.node, -500, 90, 50) == 2
+    spot.node.double_extensions = spot.tuning.double_extension_limit
+    assert extensions.singular_extension(spot.tuning, spot.node, -500, 90, 50) == 1
+    assert extensions.singular_extension(spot.tuning, spot.node, 95, 90, 99) < 0
+
+
+def test_multi_cut_needs_a_second_move_above_beta():
+    tuning = make_tuning({})
+    assert extensions.is_multi_cut(tuning, 95, 90, 50)
+    assert not extensions.is_multi_cut(tuning, 95, 90, 99)
+    assert not extensions.is_multi_cut(tuning, MATE - 5, 90, 50)
+
+
+def test_nodes_are_not_pruned_in_check_on_the_pv_or_near_mate():
+    spot = Spot()
+    assert pruning.may_prune_node(spot.node, 0)
+    assert not pruning.may_prune_node(spot.node, 9 - MATE)
+    assert not pruning.may_prune_node(Spot("4k3/8/8/8/8/8/8/r3K3 w - - 0 1").node, 0)
+    spot.node.is_pv = True
+    assert not pruning.may_prune_node(spot.node, 0)
+
+
+@pytest.mark.parametrize(("rule", "far"), [("is_reverse_futile", -1500), ("is_razorable", 1500)])
+def test_a_margin_prunes_only_shallow_nodes_far_from_the_window(rule, far):
+    spot, applies = Spot(), getattr(pruning, rule)
+    assert applies(spot.tuning, spot.node, 2, far)
+    assert not applies(spot.tuning, spot.node, 2, far // 100)
+    assert not applies(spot.tuning, spot.node, 15, 10 * far)
+
+
+def test_no_null_move_below_beta_in_pawn_endings_or_twice_running():
+    spot, pawns = Spot(), Spot("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")
+    assert pruning.may_try_null_move(spot.tuning, spot.node, 6, 0)
+    assert not pruning.may_try_null_move(spot.tuning, spot.node, 6, 1)
+    assert not pruning.may_try_null_move(pawns.tuning, pawns.node, 6, 0)
+    spot.node.recent_moves = with_latest(spot.node.recent_moves, pruning.NULL_MOVE)
+    assert not pruning.may_try_null_move(spot.tuning, spot.node, 6, 0)
+
+
+def test_the_null_move_is_reduced_more_with_depth_and_with_surplus():
+    spot = Spot()
+    cases = (4, 0), (16, 0), (16, -500)
+    less, more, most = (reductions.null_move_reduction(spot.tuning, spot.node, *c) for c in cases)
+    assert less < more < most
+
+
+def test_probcut_is_skipped_where_the_table_rules_it_out():
+    spot = Spot()
+    assert pruning.may_probcut(spot.tuning, spot.node, 8, 200)
+    spot.remember("Qd4", 7, UPPER, 0)
+    assert not pruning.may_probcut(spot.tuning, spot.node, 8, 200)
+
+
+def test_late_futile_and_losing_moves_are_skipped():
+    assert not Spot().skips("Qd2")
+    assert Spot().skips("Qd2", alpha=900)
+    late, losing = Spot(), Spot()
+    late.node.move_count, losing.node.picker.stage = 20, LOSING_NOISY
+    assert late.skips("Qd2")
+    assert losing.skips("Qxd5")
+    assert not losing.skips("Qxd5", depth=20)
+    assert pruning.has_bad_history(late.tuning, -20_000, 2)
+    assert not pruning.has_bad_history(late.tuning, -100, 2)
+
+
+def test_a_quiet_check_comes_first_and_is_not_futile():
+    spot = Spot("4k3/8/8/8/8/8/8/R3K3 w - - 0 1")
+    assert next_move(spot.worker, spot.node) == spot.move("Ra8+")
+    assert not spot.skips("Ra8+", alpha=900)
+    assert spot.skips("Ra7", alpha=900)
+
+
+def test_nothing_is_skipped_until_a_move_has_escaped_mate():
+    assert not Spot().skips("Qd2", alpha=900, best=4 - MATE)
+
+
+def test_later_moves_are_reduced_more_and_a_ply_is_always_left():
+    spot = Spot()
+
+    def reduction(number, depth):
+        spot.node.move_count = number
+        return reductions.late_move_reduction(
+            spot.worker, spot.node, spot.child, spot.move("Qd2"), depth
+        )
+
+    assert reduction(2, 12) < reduction(30, 12)
+    assert all(0 <= reduction(200, depth) <= max(depth - 2, 0) for depth in range(1, 30))
+
+
+def test_an_expected_cutoff_without_a_stored_move_is_reduced():
+    spot = Spot()
+    spot.node.is_cut_node = True
+    assert reductions.internal_iterative_reduction(spot.tuning, spot.node, 8) == 1
+    spot.remember("Qd4", 1, LOWER, 0)
+    assert reductions.internal_iterative_reduction(spot.tuning, spot.node, 8) == 0
+
+
+def test_a_node_too_deep_to_beat_a_known_mate_is_settled():
+    spot = Spot()
+    spot.node.ply = 5
+    assert mate_distance_bound(spot.node, MATE - 5, MATE - 4) == MATE - 6
+    assert mate_distance_bound(spot.node, MATE - 9, MATE - 8) == NO_SCORE
+
+
+def test_improving_looks_past_a_ply_that_was_in_check():
+    spot = Spot()
+    stack = spot.worker.stack
+    stack[0].evaluation, stack[2].evaluation, stack[4].evaluation, stack[4].ply = (
+        50,
+        NO_SCORE,
+        10,
+        4,
+    )
+    assert not is_improving(spot.worker, stack[4])
+
+
+@pytest.mark.parametrize(
+    "switch", [name for name, r in RANGES.items() if (r.low, r.high) == (0, 1)]
+)
+def test_every_switch_changes_the_search(switch):
+    fen = (
+        "k7/8/2K5/8/8/8/8/7R w - - 0 1"
+        if switch in ("mate_distance_pruning", "mopping_up")
+        else KIWIPETE
+    )
+    with_it, without = (
+        Engine({switch: on}).search(
+            chess.Board(fen), Limit(depth=4 if switch == "quiescence" else 13)
+        )
+        for on in (1, 0)
+    )
+    assert (with_it.nodes != without.nodes) == (switch != "adaptive_time")
+
+
+def test_selectivity_shrinks_the_tree():
+    exhaustive = Engine(dict.fromkeys(SELECTIVE_SWITCHES, 0)).search(chess.Board(), Limit(depth=7))
+    assert Engine().search(chess.Board(), Limit(depth=7)).nodes < exhaustive.nodes / 10
+
+
+def test_every_default_is_in_its_range_and_others_are_refused():
+    assert all(r.low <= r.default <= r.high for r in RANGES.values())
+    with pytest.raises(ValueError, match="futility_margin must be from"):
+        make_tuning({"futility_margin": -1})

@@ -1,0 +1,71 @@
+import chess
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from search.clock import plan_budget
+from search.limits import Limit
+from search.tuning import make_tuning
+
+TUNING = make_tuning({})
+
+
+def budget_after(moves, scores, effort=0.6):
+    budget = plan_budget(TUNING, Limit(clock=60), 0.01, is_forced=False)
+    for move, score in zip(moves, scores, strict=True):
+        budget.note_iteration(move, score, effort)
+    return budget.soft * budget.scale
+
+
+@given(st.floats(-10, 1e7), st.floats(-1, 1e4), st.none() | st.integers(-1, 100), st.floats(0, 5))
+def test_a_move_never_takes_the_whole_clock(clock, increment, moves_to_go, overhead):
+    limit = Limit(clock=clock, increment=increment, moves_to_go=moves_to_go)
+    budget = plan_budget(TUNING, limit, overhead, is_forced=False)
+    assert 0 <= budget.soft <= budget.hard <= 0.8 * max(clock - overhead, 0)
+
+
+def test_an_unstable_move_or_a_falling_score_gets_more_time():
+    calm = budget_after([1] * 10, [20] * 10)
+    assert budget_after([1] * 9 + [2], [20] * 10) > 1.3 * calm
+    assert budget_after([1] * 10, [20] * 9 + [-40]) > 1.3 * calm
+
+
+def test_a_move_that_takes_nearly_all_the_effort_gets_less():
+    assert budget_after([1] * 10, [20] * 10, 0.98) < 0.7 * budget_after([1] * 10, [20] * 10)
+
+
+def test_the_only_legal_move_is_played_at_once(engine):
+    """With this clock, any other move would take hours."""
+    board = chess.Board("rnbqkbnr/ppppp1pp/5p2/7Q/4P3/8/PPPP1PPP/RNB1KBNR b KQkq - 1 2")
+    result = engine.search(board, Limit(clock=1e6, nodes=3_000_000))
+    assert (board.san(result.move), result.nodes < 500_000) == ("g6", True)
+
+
+@pytest.mark.parametrize(("increment", "period"), [(0, None), (1, None), (0, 40)])
+def test_every_kind_of_control_is_mostly_used_by_move_forty(increment, period):
+    clock = 60.0
+    for move in range(40):
+        limit = Limit(clock=clock, increment=increment, moves_to_go=period and period - move)
+        clock += increment - 1.35 * plan_budget(TUNING, limit, 0.01, is_forced=False).soft
+    assert 0 < clock < 20
+
+
+def test_sudden_death_lasts_through_a_long_game_in_which_every_move_has_a_cost():
+    clock = 3.0
+    for _ in range(200):
+        clock -= 0.003 + 1.35 * plan_budget(TUNING, Limit(clock=clock), 0.01, is_forced=False).soft
+    assert clock > 0
+
+
+def test_the_last_move_before_a_control_leaves_room_for_a_stall():
+    budget = plan_budget(TUNING, Limit(clock=0.08, moves_to_go=1), 0.01, is_forced=False)
+    assert 0 < budget.hard < 0.08 - 0.05
+
+
+@pytest.mark.parametrize("moves_to_go", [0, -3])
+def test_no_moves_to_go_means_the_rest_of_the_game(moves_to_go):
+    stated, absent = (
+        plan_budget(TUNING, Limit(clock=9, moves_to_go=moves), 0.01, is_forced=False)
+        for moves in (moves_to_go, None)
+    )
+    assert (stated.soft, stated.hard) == (absent.soft, absent.hard)
