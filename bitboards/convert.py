@@ -65,6 +65,5 @@ def decode_move(move: Move, chess960: bool) -> chess.Move:
     origin, target, kind = move & 63, move >> TARGET_SHIFT & 63, move >> KIND_SHIFT
     if kind == CASTLING and not chess960:
         target = origin + (2 if target > origin else -2)
-    return chess.Move(
-        origin, target, kind - PROMOTION + chess.KNIGHT if kind >= PROMOTION else None
-    )
+    promotion = kind - PROMOTION + chess.KNIGHT if kind >= PROMOTION else None
+    return chess.Move(origin, target, promotion)

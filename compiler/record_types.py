@@ -10,20 +10,10 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils, config
 from numba.core.imputils import lower_constant
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import (
-    infer_getattr,
-    lower_builtin,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-    type_callable,
-    typeof_impl,
-)
 
 from compiler.records import CACHE_LINE, Record, layout_of
 
@@ -66,14 +56,14 @@ def numba_type(ctype: Any) -> Any:
     return {ctypes.c_bool: types.boolean, ctypes.c_float: types.float32}.get(ctype, types.int64)
 
 
-@register_model(RecordType)
-@register_model(ArrayType)
-class _AddressModel(models.PrimitiveModel):
+@extending.register_model(RecordType)
+@extending.register_model(ArrayType)
+class _AddressModel(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, memory_type: MemoryType) -> None:
         super().__init__(manager, memory_type, ADDRESS)
 
 
-@typeof_impl.register(ctypes.Array)
+@extending.typeof_impl.register(ctypes.Array)
 def _type_of_table(value: Any, context: Any) -> Any:
     return numba_type(type(value))
 
@@ -136,7 +126,7 @@ def _field_type(record: RecordType, name: str) -> Any:
     return numba_type(field.ctype._type_ if field.is_link else field.ctype)
 
 
-@infer_getattr
+@extending.infer_getattr
 class _RecordFields(AttributeTemplate):
     key = RecordType
 
@@ -144,14 +134,14 @@ class _RecordFields(AttributeTemplate):
         return _field_type(record, name) if name in record.fields else None
 
 
-@lower_getattr_generic(RecordType)
+@extending.lower_getattr_generic(RecordType)
 def _get_field(context: Any, builder: Any, record: RecordType, start: Any, name: str) -> Any:
     field = record.fields[name]
     address = builder.gep(start, [WORD(field.offset)], inbounds=True)
     return _read(builder, address, field.ctype, f"{record}.{name}", field.is_volatile)
 
 
-@lower_setattr_generic(RecordType)
+@extending.lower_setattr_generic(RecordType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     (record, value_type), (start, value) = signature.args, arguments
     field = record.fields[name]
@@ -176,7 +166,7 @@ def _is_index(index: Any) -> bool:
     return isinstance(index, types.Integer | types.Boolean)
 
 
-@type_callable(operator.getitem)
+@extending.type_callable(operator.getitem)
 def _type_get_item(context: Any) -> Any:
     def result(array: Any, index: Any) -> Any:
         if isinstance(array, ArrayType) and _is_index(index):
@@ -186,7 +176,7 @@ def _type_get_item(context: Any) -> Any:
     return result
 
 
-@type_callable(operator.setitem)
+@extending.type_callable(operator.setitem)
 def _type_set_item(context: Any) -> Any:
     def result(array: Any, index: Any, value: Any) -> Any:
         if isinstance(array, ArrayType) and _is_index(index):
@@ -196,14 +186,14 @@ def _type_set_item(context: Any) -> Any:
     return result
 
 
-@lower_builtin(operator.getitem, ArrayType, types.int64)
+@extending.lower_builtin(operator.getitem, ArrayType, types.int64)
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array = signature.args[0]
     address = item_address(context, builder, array, *arguments)
     return _read(builder, address, array.item, array.item.__name__)
 
 
-@lower_builtin(operator.setitem, ArrayType, types.int64, types.Any)
+@extending.lower_builtin(operator.setitem, ArrayType, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array, (start, index, value) = signature.args[0], arguments
     address = item_address(context, builder, array, start, index)

@@ -16,19 +16,10 @@ import contextlib
 import ctypes
 import mmap
 import sys
+import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import (
-    TYPE_CHECKING,
-    Annotated,
-    Any,
-    Protocol,
-    TypeVar,
-    cast,
-    get_args,
-    get_origin,
-    get_type_hints,
-)
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin
 
 CACHE_LINE = 64
 HUGE_PAGE = 2 << 20
@@ -95,7 +86,7 @@ def _lay_out(record: Any) -> None:
             slots.append((f"_padding_{end}", ctypes.c_int8 * gap))
         return end + gap
 
-    for name, annotation in get_type_hints(record, include_extras=True).items():
+    for name, annotation in typing.get_type_hints(record, include_extras=True).items():
         ctype, notes = ctype_of(annotation), getattr(annotation, "__metadata__", ())
         size = ctypes.sizeof(ctype)
         alignment = ctypes.alignment(ctype) if size % CACHE_LINE else CACHE_LINE

@@ -168,16 +168,13 @@ class Engine:
             counts = {}
             for move in first(moves.moves, self._core.list_legal_moves(moves, root)):
                 self._core.make_move(perft.positions[1], root, move)
-                counts[decode_move(move, board.chess960)] = self._core.count_leaves(
-                    perft, 1, depth - 1
-                )
+                leaves = self._core.count_leaves(perft, 1, depth - 1)
+                counts[decode_move(move, board.chess960)] = leaves
             return counts
 
     def _set_game(self, board: chess.Board) -> None:
         if not isinstance(board, chess.Board):
-            raise TypeError(
-                f"the board must be a chess.Board, like chess.Board(fen), not {board!r}"
-            )
+            raise TypeError(f"the board must be a chess.Board, like chess.Board(), not {board!r}")
         self._pool.set_game(*self._follower.game_of(board))
 
     def _number(self, name: str) -> int:
@@ -185,9 +182,8 @@ class Engine:
 
     def _scale_for(self, board: chess.Board) -> Scale:
         linear, network = self._outcomes
-        return (network if self._values["Use NNUE"] else linear).scale(
-            chess.popcount(board.occupied)
-        )
+        outcomes = network if self._values["Use NNUE"] else linear
+        return outcomes.scale(chess.popcount(board.occupied))
 
     def _handicap(self) -> Handicap | None:
         is_rated = self._values["UCI_LimitStrength"]
@@ -226,9 +222,8 @@ class Engine:
                     self._pool.clear()
                 case "EvalFile" | "Use NNUE", _:
                     if name == "EvalFile":
-                        self._network = read_network(
-                            Path(str(value or SHIPPED_NETWORK))
-                        ).to_record()
+                        path = str(value or SHIPPED_NETWORK)
+                        self._network = read_network(Path(path)).to_record()
                     network = self._network if values["Use NNUE"] else None
                     self._pool.use_evaluation(network)
                 case "BookFile", str(path) if path and (reason := why_unusable(Path(path))):

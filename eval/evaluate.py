@@ -3,11 +3,7 @@
 from bitboards.basics import clamp
 from bitboards.layout import Position
 from compiler.jit import kernel
-from eval.layout import (
-    MAX_EVALUATION,
-    Evaluator,
-    Score,
-)
+from eval.layout import MAX_EVALUATION, Evaluator, Score
 from eval.linear.evaluate import evaluate_linear
 from eval.nnue.evaluate import evaluate_network
 

@@ -3,7 +3,11 @@
 The list lies this low because the evaluation reads the first three.
 """
 
+import struct
+import zlib
 from enum import Enum
+
+SEAL = struct.Struct("<8sII")  # begins a binary file: magic, version, CRC-32 of all that follows
 
 
 class FormatError(ValueError):
@@ -22,9 +26,21 @@ class Format(Enum):
     MATCH = "match", 1
 
     def __init__(self, title: str, version: int) -> None:
-        self.title, self.version = title, version
+        self.title: str = title
+        self.version: int = version
 
     def check(self, found: object, subject: object = "it") -> None:
         if str(found) not in map(str, range(1, self.version + 1)):
             latest = f"this release reads up to {self.version}"
             raise FormatError(f"{subject} has {self.title} format version {found}; {latest}")
+
+    def sealed(self, magic: bytes, body: bytes) -> bytes:
+        return SEAL.pack(magic, self.version, zlib.crc32(body)) + body
+
+    def check_seal(self, magic: bytes, content: bytes, is_whole: bool = True) -> None:
+        if not content.startswith(magic) or len(content) < SEAL.size:
+            raise FormatError(f"it is not a Kingsnake {self.title}")
+        _, version, checksum = SEAL.unpack_from(content)
+        self.check(version)
+        if is_whole and zlib.crc32(memoryview(content)[SEAL.size :]) != checksum:
+            raise FormatError("it is damaged or truncated: the checksum does not match")

@@ -20,40 +20,40 @@ class Range:
 
 
 Switch = Annotated[bool, Range(1, 0, 1)]
+Inexact = Annotated[Switch, "inexact"]  # with all these off, the search returns the minimax value
+Selective = Annotated[Inexact, "selective"]  # some moves are searched less deeply, or more
 
 
 class Tuning(Record):
     """The values that one worker searches with."""
 
-    quiescence: Switch
-    table_cutoffs: Switch
+    quiescence: Inexact
+    table_cutoffs: Inexact
     table_clock_limit: Annotated[int, Range(90, 60, 100)]  # no cutoff from this fifty-move clock on
     table_plies_per_age: Annotated[int, Range(4, 1, 12)]  # of depth, that each search cancels
     table_overwrite_slack: Annotated[int, Range(4, 0, 8)]  # how much shallower a result may be
     table_pv_slack: Annotated[int, Range(2, 0, 4)]
 
-    aspiration: Switch
+    aspiration: Inexact
     aspiration_depth: Annotated[int, Range(4, 2, 8)]
     aspiration_window: Annotated[int, Range(14, 5, 50)]
     aspiration_growth_percent: Annotated[int, Range(50, 20, 150)]
     aspiration_limit: Annotated[int, Range(1000, 300, 2000)]  # beyond it the window opens fully
     aspiration_reduction_limit: Annotated[int, Range(3, 0, 6)]
 
-    mate_distance_pruning: Switch
+    mate_distance_pruning: Selective
 
-    reverse_futility: Switch
+    reverse_futility: Selective
     reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
     reverse_futility_margin: Annotated[int, Range(70, 30, 150)]
     reverse_futility_growth: Annotated[int, Range(16, 0, 30)]  # times the square of the depth
-    reverse_futility_blend: Annotated[
-        int, Range(64, 0, 128)
-    ]  # beta's share of the score, in 128ths
+    reverse_futility_blend: Annotated[int, Range(64, 0, 128)]  # 128ths of the way to beta
 
-    razoring: Switch
+    razoring: Selective
     razoring_depth: Annotated[int, Range(4, 1, 7)]
     razoring_margin: Annotated[int, Range(260, 100, 500)]  # times the square of the depth
 
-    null_move: Switch
+    null_move: Selective
     null_move_depth: Annotated[int, Range(3, 1, 5)]
     null_move_reduction: Annotated[int, Range(3 * PLY, 2 * PLY, 6 * PLY)]
     null_move_reduction_per_depth: Annotated[int, Range(320, 150, 500)]
@@ -61,36 +61,36 @@ class Tuning(Record):
     null_move_surplus_limit: Annotated[int, Range(400, 200, 1200)]
     null_move_verification_depth: Annotated[int, Range(14, 8, 24)]
 
-    probcut: Switch
+    probcut: Selective
     probcut_depth: Annotated[int, Range(5, 5, 9)]
     probcut_reduction: Annotated[int, Range(4, 3, 5)]
     probcut_margin: Annotated[int, Range(200, 100, 400)]
 
-    internal_reduction: Switch
+    internal_reduction: Selective
     internal_reduction_depth: Annotated[int, Range(4, 2, 8)]
 
-    late_move_pruning: Switch
+    late_move_pruning: Selective
     late_move_base: Annotated[int, Range(3, 1, 8)]
 
-    futility: Switch
+    futility: Selective
     futility_depth: Annotated[int, Range(8, 3, 12)]
     futility_base: Annotated[int, Range(110, 30, 300)]
     futility_margin: Annotated[int, Range(95, 40, 200)]
 
-    history_pruning: Switch
+    history_pruning: Selective
     history_pruning_depth: Annotated[int, Range(4, 2, 8)]
     history_pruning_margin: Annotated[int, Range(2000, 500, 10000)]
 
-    exchange_pruning: Switch
+    exchange_pruning: Selective
     quiet_exchange_margin: Annotated[int, Range(24, 10, 60)]  # times the square of the depth
     noisy_exchange_margin: Annotated[int, Range(100, 40, 200)]
     check_exchange_margin: Annotated[int, Range(240, 40, 500)]
 
-    quiescence_pruning: Switch
+    quiescence_pruning: Selective
     quiescence_gain_percent: Annotated[int, Range(125, 100, 200)]  # pieces gain worth in endings
     quiescence_futility_margin: Annotated[int, Range(160, 50, 400)]
 
-    late_move_reductions: Switch
+    late_move_reductions: Selective
     reduction_depth: Annotated[int, Range(3, 2, 5)]
     reduction_base: Annotated[int, Range(800, 0, 2000)]
     reduction_growth: Annotated[int, Range(420, 250, 700)]  # times ln(depth) * ln(move number)
@@ -109,7 +109,7 @@ class Tuning(Record):
     deeper_margin: Annotated[int, Range(60, 20, 150)]
     shallower_margin: Annotated[int, Range(10, 0, 40)]
 
-    singular_extensions: Switch
+    singular_extensions: Selective
     singular_depth: Annotated[int, Range(6, 4, 10)]
     singular_depth_slack: Annotated[int, Range(3, 1, 5)]
     singular_margin: Annotated[int, Range(20, 8, 64)]  # sixteenths of a centipawn a ply
@@ -131,13 +131,13 @@ class Tuning(Record):
     check_bonus: Annotated[int, Range(6000, 0, 8000)]  # added to the history of a quiet check
     victim_weight: Annotated[int, Range(16, 4, 24)]  # against capture history, in ordering
 
-    correction_history: Switch
+    correction_history: Inexact
     correction_weight: Annotated[int, Range(22, 5, 50)]  # in 4096ths
     correction_step: Annotated[int, Range(2, 1, 6)]  # times the depth and the error
     correction_step_limit: Annotated[int, Range(4096, 1024, 8192)]
-    fifty_move_fade: Switch
+    fifty_move_fade: Inexact
     fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
-    mopping_up: Switch
+    mopping_up: Inexact
     mopping_up_score: Annotated[int, Range(1500, 1000, 3000)]
     mopping_up_edge: Annotated[int, Range(30, 10, 90)]
     mopping_up_corner: Annotated[int, Range(80, 20, 160)]
@@ -165,40 +165,10 @@ class Tuning(Record):
     effort_slope_percent: Annotated[int, Range(140, 80, 145)]
 
 
-RANGES: dict[str, Range] = {
-    name: hint.__metadata__[0] for name, hint in get_type_hints(Tuning, include_extras=True).items()
-}
-
-# What makes the search look at some moves less deeply, or more, than at others.
-SELECTIVE_SWITCHES = (
-    "mate_distance_pruning",
-    "reverse_futility",
-    "razoring",
-    "null_move",
-    "probcut",
-    "internal_reduction",
-    "late_move_pruning",
-    "futility",
-    "history_pruning",
-    "exchange_pruning",
-    "quiescence_pruning",
-    "late_move_reductions",
-    "singular_extensions",
-)
-
-# With these off as well, a search returns the minimax value of the static evaluation.
-PLAIN_ALPHA_BETA = dict.fromkeys(
-    (
-        *SELECTIVE_SWITCHES,
-        "quiescence",
-        "table_cutoffs",
-        "aspiration",
-        "correction_history",
-        "fifty_move_fade",
-        "mopping_up",
-    ),
-    0,
-)
+_NOTES = {name: h.__metadata__ for name, h in get_type_hints(Tuning, include_extras=True).items()}
+RANGES: dict[str, Range] = {name: notes[0] for name, notes in _NOTES.items()}
+SELECTIVE_SWITCHES = tuple(name for name, notes in _NOTES.items() if "selective" in notes)
+PLAIN_ALPHA_BETA = {name: 0 for name, notes in _NOTES.items() if "inexact" in notes}
 
 
 def make_tuning(changes: Mapping[str, int]) -> Tuning:

@@ -59,9 +59,8 @@ def _go_command(limit: chess.engine.Limit) -> str:
     times |= {"winc": limit.white_inc, "binc": limit.black_inc}
     numbers = {word: max(round(1000 * t), 1) for word, t in times.items() if t is not None}
     counts = {"movestogo": limit.remaining_moves, "depth": limit.depth, "nodes": limit.nodes}
-    return " ".join(
-        ["go", *(f"{w} {n}" for w, n in {**numbers, **counts}.items() if n is not None)]
-    )
+    words = (f"{word} {n}" for word, n in (numbers | counts).items() if n is not None)
+    return " ".join(["go", *words])
 
 
 class _Recorder(chess.engine.UciProtocol):
@@ -252,9 +251,7 @@ def borrowed(player: Player) -> Iterator[Connection]:
     A job that wants other values for the same options, as a tuner's does, gets it too.
     """
     with _idle_lock:
-        candidates = [
-            connection for connection in _idle if _kind(connection.player) == _kind(player)
-        ]
+        candidates = [idle for idle in _idle if _kind(idle.player) == _kind(player)]
     connection = next(filter(_claim, candidates), None) or Connection(player)
     if connection.player != player:
         connection.become(player)

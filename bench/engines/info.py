@@ -7,9 +7,7 @@ from dataclasses import dataclass
 MATE_SCORE = 100_000
 
 _SCORE = re.compile(r"\bscore\s+(cp|mate)\s+([-+]?\d{1,18})")
-_LATER_FIELDS = frozenset(
-    {"depth", "seldepth", "time", "nodes", "nps", "score", "hashfull", "tbhits", "bmc"}
-)
+_LATER_FIELDS = {"depth", "seldepth", "time", "nodes", "nps", "score", "hashfull", "tbhits", "bmc"}
 
 
 @dataclass(frozen=True)

@@ -122,9 +122,8 @@ class _Referee:
 
     def _forfeit(self, side: chess.Color, error: EngineFaultError) -> Ending:
         self._faults[side][error.fault] += 1
-        cannot_lose = error.fault == Fault.TIME_LOSS and self._board.has_insufficient_material(
-            not side
-        )
+        cannot_lose = self._board.has_insufficient_material(not side)
+        cannot_lose &= error.fault == Fault.TIME_LOSS
         reason = f"{chess.COLOR_NAMES[side]}'s {printable(error)}"
         return Ending(DRAWN if cannot_lose else loss_for(side), reason, _TERMINATIONS[error.fault])
 

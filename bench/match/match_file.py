@@ -104,9 +104,7 @@ class MatchFile:
                 if not is_whole:  # the machine went down while it was being written
                     scraps = path.with_name(f"{path.name}.cut")
                     _append(scraps, game + b"\n\n")
-                    _log.warning(
-                        f"{path}:{line}: this game has lost its end, and moves to {scraps}"
-                    )
+                    _log.warning(f"{path}:{line}: this game lost its end, and moves to {scraps}")
                     content = content[: -len(game)]
                     file.truncate(len(content))
                 line += game.count(b"\n")

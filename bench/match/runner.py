@@ -57,10 +57,9 @@ class Match:
 
     def fixture(self, slot: Slot, opening: Opening) -> Fixture:
         white, black = (0, slot.opponent) if slot.leg == 1 else (slot.opponent, 0)
-        players, paces = (self.players[white], self.players[black]), self.paces
-        return Fixture(
-            self.identity, slot, *players, (paces[white], paces[black]), opening, self.conditions
-        )
+        players = self.players[white], self.players[black]
+        paces = self.paces[white], self.paces[black]
+        return Fixture(self.identity, slot, *players, paces, opening, self.conditions)
 
 
 def _try_out(job: tuple[Player, bool]) -> None:
@@ -81,10 +80,8 @@ class MatchRun:
                 self.standings.add(entry)
         if played := self.standings.total.games.total():
             _log.info(f"resuming: {pgn} holds {played} games of this match")
-        if self._file.other_games:
-            _log.warning(
-                f"{pgn} holds {self._file.other_games} other games: they stay, and do not count"
-            )
+        if others := self._file.other_games:
+            _log.warning(f"{pgn} holds {others} other games: they stay, and do not count")
 
     def play(self, executor: Executor, progress: Progress) -> None:
         match, standings = self._match, self.standings

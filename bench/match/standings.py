@@ -67,9 +67,8 @@ class Standings:
 
     def status(self) -> str:
         if self._sprt:
-            return (
-                f"{self.total}  LLR {self._sprt.log_likelihood_ratio(self.total.pentanomial):.2f}"
-            )
+            ratio = self._sprt.log_likelihood_ratio(self.total.pentanomial)
+            return f"{self.total}  LLR {ratio:.2f}"
         return str(self.total)
 
     def lines(self) -> Iterator[str]:

@@ -72,9 +72,7 @@ def estimate(counts: Pentanomial) -> Estimate:
     def limit(extreme: float) -> float:
         if mean == extreme:
             return extreme
-        return _boundary(
-            lambda other: _misfit(counts, other) < _MISFIT_AT_95_PERCENT, mean, extreme
-        )
+        return _boundary(lambda x: _misfit(counts, x) < _MISFIT_AT_95_PERCENT, mean, extreme)
 
     return Estimate(elo_of(mean), elo_of(limit(0.0)), elo_of(limit(1.0)))
 

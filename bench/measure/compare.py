@@ -60,9 +60,8 @@ def _knows_perft(player: Player) -> bool:
 def _perft_speed(engine: Connection) -> float:
     seconds = 0.0
     for fen, depth, leaves in _PERFTS:
-        taken, reply = engine.ask(
-            [f"position fen {fen}", f"go perft {depth}"], _PERFT_REPLY, _TIMEOUT
-        )
+        commands = [f"position fen {fen}", f"go perft {depth}"]
+        taken, reply = engine.ask(commands, _PERFT_REPLY, _TIMEOUT)
         if str(leaves) not in reply.split():
             raise UserError(f"{engine.player.name} miscounts perft {depth} of {fen}: {reply}")
         seconds += taken

@@ -113,8 +113,7 @@ def time_probing(folder: str) -> tuple[float, float]:
             prober.positions[0], code = pool.leader.stack[0].position, encode_move(board, move)
             board.push(move)
             probe = _seconds(core.outcome_of_move, prober, 0, code)
-            ours.append(
-                probe - _seconds(core.make_move, prober.positions[1], prober.positions[0], code)
-            )
+            making = _seconds(core.make_move, prober.positions[1], prober.positions[0], code)
+            ours.append(probe - making)
             theirs.append(_seconds(tablebase.probe_wdl, board))
     return statistics.median(ours), statistics.median(theirs)

@@ -4,18 +4,7 @@ No move is tried and taken back. A check confines every piece but the king to th
 answer it, a pin confines a piece to the ray from its king, and the king avoids attacked squares.
 """
 
-from bitboards.attacks import (
-    BETWEEN,
-    KING_ATTACKS,
-    KNIGHT_ATTACKS,
-    PAWN_ATTACKS,
-    RAY_THROUGH,
-    bishop_attacks,
-    pawn_attacks_east,
-    pawn_attacks_west,
-    pawn_pushes,
-    rook_attacks,
-)
+from bitboards import attacks
 from bitboards.basics import (
     bit,
     contains,
@@ -71,13 +60,13 @@ def check_mask(position: Position, king: Square) -> Bitboard:
         return ALL_SQUARES
     if has_several(position.checkers):
         return 0
-    return position.checkers | BETWEEN[king][lowest_square(position.checkers)]
+    return position.checkers | attacks.BETWEEN[king][lowest_square(position.checkers)]
 
 
 @inline
 def pin_mask(position: Position, king: Square, origin: Square) -> Bitboard:
     """Where the piece on `origin` may land without exposing its king."""
-    return RAY_THROUGH[king][origin] if contains(position.pinned, origin) else ALL_SQUARES
+    return attacks.RAY_THROUGH[king][origin] if contains(position.pinned, origin) else ALL_SQUARES
 
 
 @inline
@@ -117,12 +106,12 @@ def _add_piece_moves(moves: MoveList, position: Position, king: Square, allowed:
     """Knights and sliders. A queen moves once as a bishop and once as a rook."""
     ours, occupied = position.by_colour[position.side], occupancy(position)
     for origin in squares(ours & position.by_type[KNIGHT] & ~position.pinned):
-        _add_from(moves, origin, KNIGHT_ATTACKS[origin] & allowed)
+        _add_from(moves, origin, attacks.KNIGHT_ATTACKS[origin] & allowed)
     for origin in squares(ours & diagonal_sliders(position)):
-        reach = bishop_attacks(origin, occupied) & pin_mask(position, king, origin)
+        reach = attacks.bishop_attacks(origin, occupied) & pin_mask(position, king, origin)
         _add_from(moves, origin, reach & allowed)
     for origin in squares(ours & straight_sliders(position)):
-        reach = rook_attacks(origin, occupied) & pin_mask(position, king, origin)
+        reach = attacks.rook_attacks(origin, occupied) & pin_mask(position, king, origin)
         _add_from(moves, origin, reach & allowed)
 
 
@@ -137,19 +126,19 @@ def _add_noisy_pawn_moves(
 ) -> None:
     us = position.side
     pawns, victims = pieces_of(position, us, PAWN), position.by_colour[opponent(us)] & allowed
-    west = pawn_attacks_west(us, pawns & ~position.pinned)
-    east = pawn_attacks_east(us, pawns & ~position.pinned)
+    west = attacks.pawn_attacks_west(us, pawns & ~position.pinned)
+    east = attacks.pawn_attacks_east(us, pawns & ~position.pinned)
     for origin in squares(pawns & position.pinned):
-        west |= pawn_attacks_west(us, bit(origin)) & RAY_THROUGH[king][origin]
-        east |= pawn_attacks_east(us, bit(origin)) & RAY_THROUGH[king][origin]
+        west |= attacks.pawn_attacks_west(us, bit(origin)) & attacks.RAY_THROUGH[king][origin]
+        east |= attacks.pawn_attacks_east(us, bit(origin)) & attacks.RAY_THROUGH[king][origin]
     _add_pawn_arrivals(moves, west & victims, forward(us) - 1)
     _add_pawn_arrivals(moves, east & victims, forward(us) + 1)
 
-    pushes = pawn_pushes(us, _pawns_free_to_push(position, king)) & ~occupancy(position)
+    pushes = attacks.pawn_pushes(us, _pawns_free_to_push(position, king)) & ~occupancy(position)
     _add_pawn_arrivals(moves, pushes & allowed & END_RANKS, forward(us))
 
     if position.en_passant != NO_SQUARE:
-        for origin in squares(PAWN_ATTACKS[opponent(us)][position.en_passant] & pawns):
+        for origin in squares(attacks.PAWN_ATTACKS[opponent(us)][position.en_passant] & pawns):
             if can_capture_en_passant(position, origin, position.en_passant):
                 _add(moves, pack_move(origin, position.en_passant, EN_PASSANT))
 
@@ -159,8 +148,8 @@ def _add_quiet_pawn_moves(
     moves: MoveList, position: Position, king: Square, allowed: Bitboard
 ) -> None:
     us, empty = position.side, ~occupancy(position)
-    single = pawn_pushes(us, _pawns_free_to_push(position, king)) & empty
-    double = pawn_pushes(us, single & own_rank(us, 2)) & empty
+    single = attacks.pawn_pushes(us, _pawns_free_to_push(position, king)) & empty
+    double = attacks.pawn_pushes(us, single & own_rank(us, 2)) & empty
     _add_steps(moves, single & allowed & ~END_RANKS, forward(us), NORMAL)
     _add_steps(moves, double & allowed, 2 * forward(us), DOUBLE_STEP)
 
@@ -168,14 +157,12 @@ def _add_quiet_pawn_moves(
 @kernel
 def add_noisy_moves(moves: MoveList, position: Position) -> None:
     """Append the legal captures and promotions."""
-    king, enemies = (
-        king_square(position, position.side),
-        position.by_colour[opponent(position.side)],
-    )
+    king = king_square(position, position.side)
+    enemies = position.by_colour[opponent(position.side)]
     allowed = check_mask(position, king)
     _add_noisy_pawn_moves(moves, position, king, allowed)
     _add_piece_moves(moves, position, king, allowed & enemies)
-    for target in squares(KING_ATTACKS[king] & enemies):
+    for target in squares(attacks.KING_ATTACKS[king] & enemies):
         if not is_threatened(position, target, occupancy(position) ^ bit(king)):
             _add(moves, pack_move(king, target, NORMAL))
 
@@ -187,7 +174,7 @@ def add_quiet_moves(moves: MoveList, position: Position, threatened: Bitboard) -
     allowed = check_mask(position, king)
     _add_quiet_pawn_moves(moves, position, king, allowed)
     _add_piece_moves(moves, position, king, allowed & empty)
-    _add_from(moves, king, KING_ATTACKS[king] & empty & ~threatened)
+    _add_from(moves, king, attacks.KING_ATTACKS[king] & empty & ~threatened)
     if position.checkers == 0:
         for rook in squares(position.castling_rooks & position.by_colour[position.side]):
             if can_castle(position, king, rook, threatened):

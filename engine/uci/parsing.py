@@ -46,9 +46,7 @@ def parse_start(words: list[str], chess960: bool) -> chess.Board:
     if words == ["startpos"]:
         return chess.Board(chess960=chess960)
     if words[:1] != ["fen"] or len(words) == 1:
-        raise ValueError(
-            "position needs: startpos, or fen and a FEN; then, if any, moves and the moves"
-        )
+        raise ValueError("position needs: startpos or fen FEN; then, if any, moves and the moves")
     return parse_fen(words[1:], chess960)
 
 
@@ -128,17 +126,15 @@ def _number(text: str) -> float | None:
 
 def parse_go(words: list[str]) -> Go:
     numbers: dict[str, float] = {}
-    search_moves, faults, keyword = [], [], None
+    moves, faults, keyword = [], [], None
     for word, following in zip(words, [*words[1:], ""], strict=False):
         if word in _GO_WORDS:
             keyword = word
         elif keyword == "searchmoves":
-            search_moves.append(word)
+            moves.append(word)
         if word in _NUMBER_WORDS:
             if (number := _number(following)) is None:
                 faults.append(f"go {word} needs a number, not {following!r}")
             else:
                 numbers[word] = number
-    return Go(
-        numbers, search_moves, "infinite" in words, "ponder" in words, "perft" in words, faults
-    )
+    return Go(numbers, moves, "infinite" in words, "ponder" in words, "perft" in words, faults)

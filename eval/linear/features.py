@@ -91,9 +91,8 @@ def _add_passed_pawn(features: Features, position: Position, us: Colour, square:
     chaser, escort = king_square(position, opponent(us)), king_square(position, us)
     _add(features, us, PASSED_PAWN + rank, 1)
     _add(features, us, BLOCKED_PASSED_PAWN + rank, contains(occupancy(position), ahead))
-    _add(
-        features, us, PASSED_PAWN_ESCORT + rank, _distance(chaser, ahead) - _distance(escort, ahead)
-    )
+    lead = _distance(chaser, ahead) - _distance(escort, ahead)
+    _add(features, us, PASSED_PAWN_ESCORT + rank, lead)
 
 
 @inline

@@ -34,15 +34,7 @@ from bitboards.layout import (
 from bitboards.moves.castling import castled_king_square, castled_rook_square
 from bitboards.position import moving_piece, passed_pawn_square, pieces_of
 from compiler.jit import inline, kernel
-from eval.layout import (
-    LANES,
-    MAX_KING_BUCKETS,
-    NO_PLACEMENT,
-    Accumulator,
-    Evaluator,
-    Network,
-    Step,
-)
+from eval.layout import LANES, MAX_KING_BUCKETS, NO_PLACEMENT, Accumulator, Evaluator, Network, Step
 from eval.nnue.inputs import input_index, view_of
 from eval.nnue.vectors import load, store
 
@@ -143,9 +135,8 @@ def _rebuild(
     for piece in range(NO_PIECE):
         now, then = pieces_of(position, colour_of(piece), type_of(piece)), cached.pieces[piece]
         for square in squares(now & ~then):
-            _add_row(
-                network, cached.accumulator, _row(network, side, view, placement(piece, square))
-            )
+            row = _row(network, side, view, placement(piece, square))
+            _add_row(network, cached.accumulator, row)
         for square in squares(then & ~now):
             row = _row(network, side, view, placement(piece, square))
             _subtract_row(network, cached.accumulator, row)

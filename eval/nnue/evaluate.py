@@ -4,14 +4,7 @@ from bitboards.basics import opponent
 from bitboards.layout import Position
 from bitboards.position import occupancy
 from compiler.jit import inline
-from eval.layout import (
-    CENTIPAWNS_PER_UNIT,
-    HIDDEN_SCALE,
-    LANES,
-    OUTPUT_SCALE,
-    Evaluator,
-    Score,
-)
+from eval.layout import CENTIPAWNS_PER_UNIT, HIDDEN_SCALE, LANES, OUTPUT_SCALE, Evaluator, Score
 from eval.nnue.accumulators import catch_up
 from eval.nnue.inputs import output_bucket
 from eval.nnue.vectors import load, no_activations, total, weigh_activations

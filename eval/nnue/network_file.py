@@ -3,8 +3,8 @@
 import hashlib
 import re
 import struct
-import zlib
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from compiler.records import allocate, raw_bytes
@@ -18,12 +18,11 @@ from eval.layout import (
     OUTPUT_BUCKETS,
     Network,
 )
-from eval.versions import Format, FormatError
+from eval.versions import SEAL, Format, FormatError
 
 SHIPPED_NETWORK = Path(__file__).parent.with_name("kingsnake.nnue")
 
 _MAGIC = b"KSNKNNUE"
-_PREFIX = struct.Struct("<8sII")  # magic, version, CRC-32 of all that follows
 _SHAPE = struct.Struct("<III64s")  # width, king buckets, output buckets, each square's king bucket
 _LARGEST_FILE = 2 * (MAX_KING_BUCKETS + 1) * INPUTS * MAX_WIDTH
 
@@ -45,12 +44,10 @@ class NetworkFile:
         return hashlib.sha256(self.encode()).hexdigest()[:12]
 
     def encode(self) -> bytes:
-        shape = _SHAPE.pack(
-            self.width, max(self.king_buckets) + 1, OUTPUT_BUCKETS, self.king_buckets
-        )
+        buckets = max(self.king_buckets) + 1
+        shape = _SHAPE.pack(self.width, buckets, OUTPUT_BUCKETS, self.king_buckets)
         parts = self.hidden_weights, self.hidden_biases, self.output_weights, self.output_biases
-        body = b"".join((shape, *parts))
-        return _PREFIX.pack(_MAGIC, Format.NETWORK.version, zlib.crc32(body)) + body
+        return Format.NETWORK.sealed(_MAGIC, b"".join((shape, *parts)))
 
     def to_record(self) -> Network:
         network = allocate(Network)
@@ -74,14 +71,11 @@ def _exceeds(values: bytes, limit: int) -> bool:
 
 def decode_network(content: bytes) -> NetworkFile:
     """Raise `FormatError`, with the reason, for anything but a whole and sound network."""
-    start = _PREFIX.size + _SHAPE.size
-    if not content.startswith(_MAGIC):
-        raise FormatError("it is not a Kingsnake network")
+    start = SEAL.size + _SHAPE.size
+    Format.NETWORK.check_seal(_MAGIC, content, is_whole=False)
     if len(content) < start:
         raise FormatError("it is truncated inside the header")
-    _, version, checksum = _PREFIX.unpack_from(content)
-    Format.NETWORK.check(version)
-    width, buckets, outputs, king_buckets = _SHAPE.unpack_from(content, _PREFIX.size)
+    width, buckets, outputs, king_buckets = _SHAPE.unpack_from(content, SEAL.size)
     if width % LANES or not 0 < width <= MAX_WIDTH:
         raise FormatError(f"its width, {width}, is not a multiple of {LANES} up to {MAX_WIDTH}")
     if outputs != OUTPUT_BUCKETS or buckets != max(king_buckets) + 1 or buckets > MAX_KING_BUCKETS:
@@ -91,12 +85,8 @@ def decode_network(content: bytes) -> NetworkFile:
     if len(content) != start + sum(sizes):
         fault = "truncated" if len(content) < start + sum(sizes) else "too long"
         raise FormatError(f"it is {fault}: its shape needs {start + sum(sizes)} bytes")
-    if zlib.crc32(memoryview(content)[_PREFIX.size :]) != checksum:
-        raise FormatError("it is damaged: the checksum does not match")
-    parts = []
-    for size in sizes:
-        parts.append(content[start : start + size])
-        start += size
+    Format.NETWORK.check_seal(_MAGIC, content)
+    parts = (content[a:b] for a, b in pairwise(accumulate(sizes, initial=start)))
     network = NetworkFile(width, king_buckets, *parts)
     for layer, values, limit in (
         ("a hidden", network.hidden_weights + network.hidden_biases, MAX_HIDDEN_WEIGHT),

@@ -18,9 +18,7 @@ def find_shards(places: Iterable[Path]) -> list[Path]:
     for place in places:
         if not place.exists():
             raise UserError(f"cannot read games from {place}: there is no such folder")
-        found |= {
-            path.resolve() for path in (place.rglob(f"*{SUFFIX}") if place.is_dir() else [place])
-        }
+        found.update(map(Path.resolve, place.rglob(f"*{SUFFIX}") if place.is_dir() else [place]))
     return sorted(found)
 
 

@@ -4,19 +4,17 @@ import hashlib
 import json
 import os
 import struct
-import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, cast
 
 from compiler.records import allocate_array, raw_bytes, size_of
-from eval.versions import Format, FormatError
+from eval.versions import SEAL, Format, FormatError
 from kingsnake.training.kernels.layout import Games, StoredGame, StoredMove
 
 SUFFIX = ".shard"
 
 _MAGIC = b"KSNKGAME"
-_PREFIX = struct.Struct("<8sII")  # magic, version, CRC-32 of all that follows
 _LABEL_SIZE = struct.Struct("<I")
 _HEAD_SIZE = 1024  # more than any label of ours
 _UNSTATED_FADE_PLIES = 240
@@ -48,8 +46,7 @@ class Shard:
 
     def encode(self) -> bytes:
         label = json.dumps(asdict(self.label)).encode()
-        content = _LABEL_SIZE.pack(len(label)) + label + self.body
-        return _PREFIX.pack(_MAGIC, Format.SHARD.version, zlib.crc32(content)) + content
+        return Format.SHARD.sealed(_MAGIC, _LABEL_SIZE.pack(len(label)) + label + self.body)
 
     def digest(self, games: int, turns: int) -> bytes:
         """Identifies the shard's first games, given how many turns they have."""
@@ -58,10 +55,8 @@ class Shard:
         return hashlib.sha256(self.body[: games * size_of(StoredGame)] + first_turns).digest()
 
     def to_record(self) -> Games:
-        games, turns = (
-            allocate_array(StoredGame, self.label.games),
-            allocate_array(StoredMove, self.label.turns),
-        )
+        games = allocate_array(StoredGame, self.label.games)
+        turns = allocate_array(StoredMove, self.label.turns)
         split = self.label.games * size_of(StoredGame)
         raw_bytes(games)[:], raw_bytes(turns)[:] = self.body[:split], self.body[split:]
         record = Games()
@@ -73,8 +68,8 @@ class Shard:
 
 def _decode_label(head: bytes, file_size: int) -> tuple[Label, int]:
     """The label at the `head` of a file, and where the games start."""
-    start = _PREFIX.size + _LABEL_SIZE.size
-    end = start + _LABEL_SIZE.unpack_from(head, _PREFIX.size)[0]
+    start = SEAL.size + _LABEL_SIZE.size
+    end = start + int.from_bytes(head[SEAL.size : start], "little")
     try:
         label = Label(**json.loads(head[start:end]))
         counts = label.games, label.turns, label.kept, label.table_pieces, label.fade_plies
@@ -90,17 +85,8 @@ def _decode_label(head: bytes, file_size: int) -> tuple[Label, int]:
     return label, end
 
 
-def _checksum_in(head: bytes) -> int:
-    if not head.startswith(_MAGIC) or len(head) < _PREFIX.size + _LABEL_SIZE.size:
-        raise FormatError("it is not a Kingsnake shard")
-    _, version, checksum = _PREFIX.unpack_from(head)
-    Format.SHARD.check(version)
-    return int(checksum)
-
-
 def decode_shard(content: bytes) -> Shard:
-    if _checksum_in(content) != zlib.crc32(memoryview(content)[_PREFIX.size :]):
-        raise FormatError("it is damaged or truncated: the checksum does not match")
+    Format.SHARD.check_seal(_MAGIC, content)
     label, end = _decode_label(content, len(content))
     return Shard(label, content[end:])
 
@@ -117,7 +103,7 @@ def peek_at_shard(path: Path) -> tuple[Label, bytes]:
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_SIZE)
-            _checksum_in(head)
+            Format.SHARD.check_seal(_MAGIC, head, is_whole=False)
             label, end = _decode_label(head, file.seek(0, os.SEEK_END))
             file.seek(end)
             game = file.read(size_of(StoredGame))

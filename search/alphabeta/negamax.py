@@ -9,33 +9,10 @@ from compiler.jit import inline, kernel
 from eval.layout import Score
 from search.alphabeta.assessment import assess, is_improving, learn_correction
 from search.alphabeta.layout import Node, Worker
-from search.alphabeta.ordering.history import (
-    learn_from_failure,
-    learn_from_success,
-    remember_failure,
-)
+from search.alphabeta.ordering import history
 from search.alphabeta.ordering.picker import next_move, pick_all, pick_noisy
 from search.alphabeta.quiescence import quiesce
-from search.alphabeta.selectivity.extensions import (
-    is_multi_cut,
-    may_be_singular,
-    singular_beta,
-    singular_extension,
-)
-from search.alphabeta.selectivity.pruning import (
-    is_razorable,
-    is_reverse_futile,
-    may_probcut,
-    may_prune_node,
-    may_try_null_move,
-    should_skip,
-)
-from search.alphabeta.selectivity.reductions import (
-    internal_iterative_reduction,
-    late_move_reduction,
-    null_move_reduction,
-    re_search_adjustment,
-)
+from search.alphabeta.selectivity import extensions, pruning, reductions
 from search.alphabeta.table import store, stored_move
 from search.alphabeta.tablebases import may_probe, tablebase_score
 from search.alphabeta.tree import (
@@ -68,20 +45,20 @@ def search(
         if known != NO_SCORE:
             return search_known_ending(worker, node, depth, alpha, beta, known)
 
-    if may_prune_node(node, beta):
+    if pruning.may_prune_node(node, beta):
         guess = try_shortcuts(worker, node, depth, beta)
         if guess != NO_SCORE:
             return guess
-    depth -= internal_iterative_reduction(tuning, node, depth)
+    depth -= reductions.internal_iterative_reduction(tuning, node, depth)
 
     node.threatened = threatened_squares(node.position)
     extension = 0
-    if may_be_singular(worker, node, depth):
-        threshold = singular_beta(tuning, node, depth)
+    if extensions.may_be_singular(worker, node, depth):
+        threshold = extensions.singular_beta(tuning, node, depth)
         second_best = singular_search(worker, node, depth, threshold)
-        if is_multi_cut(tuning, second_best, threshold, beta):
+        if extensions.is_multi_cut(tuning, second_best, threshold, beta):
             return second_best
-        extension = singular_extension(tuning, node, second_best, threshold, beta)
+        extension = extensions.singular_extension(tuning, node, second_best, threshold, beta)
 
     best = search_moves(worker, node, depth, alpha, beta, extension)
     if not is_stopped(worker):
@@ -89,7 +66,7 @@ def search(
         store(worker.table, node, depth, bound, best, node.best_move)
         learn_correction(worker, node, depth, bound, best)
         if bound == UPPER:
-            learn_from_failure(worker, node, depth)
+            history.learn_from_failure(worker, node, depth)
     return best
 
 
@@ -117,7 +94,7 @@ def search_moves(
         if move == node.excluded:
             continue
         node.move_count += 1
-        if should_skip(worker, node, move, depth, alpha, best):
+        if pruning.should_skip(worker, node, move, depth, alpha, best):
             continue
         plies_added = extension if move == stored_move(node.entry) else 0
         score = search_move(worker, node, move, depth, plies_added, alpha, beta, best)
@@ -125,7 +102,7 @@ def search_moves(
             return DRAW
         best = max(best, score)
         if score <= alpha:
-            remember_failure(node, move)
+            history.remember_failure(node, move)
             continue
         alpha, node.best_move = score, move
         if node.is_pv:
@@ -134,7 +111,7 @@ def search_moves(
             node.cutoffs += 1
             break
     if node.best_move != NO_MOVE:
-        learn_from_success(worker, node, node.best_move, depth)
+        history.learn_from_success(worker, node, node.best_move, depth)
     if node.move_count == 0 and node.excluded == NO_MOVE:
         return score_without_moves(node)
     return best
@@ -166,11 +143,11 @@ def search_move(
     child, remaining = descend(worker, node, move), depth - 1 + extension
     child.double_extensions += extension > 1
     if node.move_count > 1:
-        reduced = remaining - late_move_reduction(worker, node, child, move, depth)
+        reduced = remaining - reductions.late_move_reduction(worker, node, child, move, depth)
         is_cut_node = reduced < remaining or not node.is_cut_node
         score = -search(worker, child, reduced, -alpha - 1, -alpha, is_cut_node)
         if score > alpha and reduced < remaining:
-            remaining += re_search_adjustment(worker.tuning, score, best)
+            remaining += reductions.re_search_adjustment(worker.tuning, score, best)
             if reduced < remaining:
                 score = -search(worker, child, remaining, -alpha - 1, -alpha, not node.is_cut_node)
         if score <= alpha or not node.is_pv:
@@ -206,18 +183,18 @@ def singular_search(worker: Worker, node: Node, depth: Depth, beta: Score) -> Sc
 def try_shortcuts(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
     """A cheap guess at which side of `beta` the node lies on, cheapest first; or `NO_SCORE`."""
     tuning = worker.tuning
-    if is_reverse_futile(tuning, node, depth, beta):
+    if pruning.is_reverse_futile(tuning, node, depth, beta):
         return node.estimate + ((beta - node.estimate) * tuning.reverse_futility_blend >> 7)
-    if is_razorable(tuning, node, depth, beta):
+    if pruning.is_razorable(tuning, node, depth, beta):
         score = quiesce(worker, node, beta - 1, beta)
         if score < beta:
             return score
-    if may_try_null_move(tuning, node, depth, beta):
+    if pruning.may_try_null_move(tuning, node, depth, beta):
         score = search_null_move(worker, node, depth, beta)
         if score >= beta:
             return score
     raised_beta = beta + tuning.probcut_margin
-    if may_probcut(tuning, node, depth, raised_beta):
+    if pruning.may_probcut(tuning, node, depth, raised_beta):
         return search_probcut(worker, node, depth, raised_beta)
     return NO_SCORE
 
@@ -225,7 +202,7 @@ def try_shortcuts(worker: Worker, node: Node, depth: Depth, beta: Score) -> Scor
 @inline
 def search_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
     """If even passing reaches `beta`, some real move will. Deep nodes check that, for zugzwang."""
-    reduced = max(depth - null_move_reduction(worker.tuning, node, depth, beta), 1)
+    reduced = max(depth - reductions.null_move_reduction(worker.tuning, node, depth, beta), 1)
     child = descend_by_null_move(worker, node)
     score = -search(worker, child, reduced, -beta, 1 - beta, not node.is_cut_node)
     if score >= beta and depth >= worker.tuning.null_move_verification_depth:

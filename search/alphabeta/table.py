@@ -96,9 +96,8 @@ def _slot_for(table: Table, bucket: Bucket, key: Key) -> int:
     cheapest = 1 << 62
     for slot in range(BUCKET_ENTRIES):
         entry = bucket.entries[slot]
-        worth = stored_depth(entry) - table.tuning.table_plies_per_age * _searches_since(
-            table, entry
-        )
+        staleness = table.tuning.table_plies_per_age * _searches_since(table, entry)
+        worth = stored_depth(entry) - staleness
         worth = -1000 if entry == NO_ENTRY else worth
         worth = -2000 if bucket.checks[slot] == _check_for(key) else worth
         cheapest = min(cheapest, 8 * worth + slot)

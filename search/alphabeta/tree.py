@@ -7,16 +7,9 @@ from compiler.jit import inline
 from eval.evaluate import evaluate
 from eval.layout import Score
 from eval.nnue.accumulators import note_move
+from search.alphabeta import table
 from search.alphabeta.layout import MoveSequence, Node, Worker
 from search.alphabeta.ordering.history import NULL_MOVE, arrival, with_latest
-from search.alphabeta.table import (
-    prefetch_entry,
-    probe,
-    stored_bound,
-    stored_depth,
-    stored_pv,
-    stored_score,
-)
 from search.layout import DRAW, MATE, MATING, NO_SCORE, TABLEBASE_WIN, Depth
 from search.scores import is_decisive, mate_in, mated_in, proves_side_of
 from search.tuning import Tuning
@@ -47,7 +40,7 @@ def _connect(worker: Worker, node: Node, move: Move, placed: int) -> Node:
 @inline
 def descend(worker: Worker, node: Node, move: Move) -> Node:
     """Make a move, which is what counts as a node, and return the child."""
-    prefetch_entry(worker.table, likely_key_after(node.position, move))
+    table.prefetch_entry(worker.table, likely_key_after(node.position, move))
     make_move(child_of(worker, node).position, node.position, move)
     worker.nodes += 1
     return _connect(worker, node, move, arrival(node.position, move))
@@ -87,9 +80,9 @@ def table_bound(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> Score:
 
     Keys leave out the fifty-move clock, so a score is not trusted where the clock could undo it.
     """
-    score, clock = stored_score(node.entry, node.ply), node.position.halfmove_clock
-    if stored_depth(node.entry) < depth or not proves_side_of(
-        stored_bound(node.entry), score, beta
+    score, clock = table.stored_score(node.entry, node.ply), node.position.halfmove_clock
+    if table.stored_depth(node.entry) < depth or not proves_side_of(
+        table.stored_bound(node.entry), score, beta
     ):
         return NO_SCORE
     plies_needed = (MATE if abs(score) >= MATING else TABLEBASE_WIN) - abs(score) - node.ply
@@ -113,7 +106,7 @@ def enter(worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score) -
         return evaluate(worker.evaluator, position, node.ply)
     if tuning.mate_distance_pruning and mate_distance_bound(node, alpha, beta) != NO_SCORE:
         return mate_distance_bound(node, alpha, beta)
-    node.entry = probe(worker.table, position.key)
-    node.was_pv = node.is_pv or stored_pv(node.entry)
+    node.entry = table.probe(worker.table, position.key)
+    node.was_pv = node.is_pv or table.stored_pv(node.entry)
     may_cut = tuning.table_cutoffs and not node.is_pv
     return table_bound(tuning, node, depth, beta) if may_cut else NO_SCORE

@@ -101,10 +101,8 @@ def value_at(content: Bytes, part: Part, index: int) -> int:
     """A landmark gives the block and the place of the middle value of each span of indices."""
     if part.flags & IS_CONSTANT:
         return part.constant
-    span, landmark = (
-        1 << part.span_bits,
-        part.landmarks + _LANDMARK_SIZE * (index >> part.span_bits),
-    )
+    span = 1 << part.span_bits
+    landmark = part.landmarks + _LANDMARK_SIZE * (index >> part.span_bits)
     block = read_short(content, landmark) | read_short(content, landmark + 2) << 16
     place = read_short(content, landmark + 4) + (index & (span - 1)) - span // 2
     while place < 0 and 0 < block <= part.length_count:

@@ -66,9 +66,8 @@ def _group_sizes(pieces: list[Piece]) -> list[int]:
     unlike = [piece for piece in pieces if counts[piece] == 1]
     leaders = 0 if min(pieces) // 2 == PAWN else min(len(unlike), 3)
     runs = [(piece, len(list(run))) for piece, run in groupby(pieces[leaders:])]
-    _require(
-        all(size == counts[piece] for piece, size in runs) and unlike[:leaders] == pieces[:leaders]
-    )
+    _require(all(size == counts[piece] for piece, size in runs))
+    _require(unlike[:leaders] == pieces[:leaders])
     pawns = [piece for piece in pieces if piece // 2 == PAWN]
     _require(pawns == pieces[: len(pawns)])
     return [leaders] * bool(leaders) + [size for _, size in runs]

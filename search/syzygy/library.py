@@ -62,9 +62,8 @@ class Library:
 
     def __str__(self) -> str:
         counts = f"{self._counts[OUTCOMES]} WDL and {self._counts[DISTANCES]} DTZ tablebases"
-        return f"found {counts}" + (
-            f", of up to {self.max_pieces} pieces" if self.max_pieces else ""
-        )
+        largest = f", of up to {self.max_pieces} pieces" if self.max_pieces else ""
+        return f"found {counts}{largest}"
 
     def _paths(self, folders: str) -> Iterator[Path]:
         for folder in filter(None, map(str.strip, folders.split(os.pathsep))):
@@ -77,9 +76,7 @@ class Library:
     def _open(self, path: Path) -> None:
         name, kind = _NAME.fullmatch(path.stem), _KINDS[path.suffix]
         sides = name.groups() if name else ()
-        pieces = [
-            2 * "PNBRQK".index(piece) + black for black, side in enumerate(sides) for piece in side
-        ]
+        pieces = [2 * "PNBRQK".index(p) + black for black, side in enumerate(sides) for p in side]
         if not 2 < len(pieces) <= MAX_PIECES:
             raise TablebaseError(f"its name is not that of an ending of up to {MAX_PIECES} pieces")
         if not path.is_file() or not path.stat().st_size:

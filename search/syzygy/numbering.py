@@ -57,6 +57,4 @@ def _pawn_starts(followers: int, file: int) -> list[int]:
 
 
 # By the leading pawn's followers, file and rank: how many placings have it on a lower rank.
-PAWN_STARTS = [
-    [_pawn_starts(followers, file) for file in range(4)] for followers in range(MAX_PIECES)
-]
+PAWN_STARTS = [[_pawn_starts(others, file) for file in range(4)] for others in range(MAX_PIECES)]

@@ -11,16 +11,7 @@ from bitboards.moves.generation import list_legal_moves
 from bitboards.moves.making import make_move
 from bitboards.position import is_noisy, moving_piece
 from compiler.jit import inline, kernel
-from search.syzygy.layout import (
-    DRAWN,
-    LOSS,
-    PROBE_PLIES,
-    UNKNOWN,
-    WIN,
-    Distance,
-    Outcome,
-    Prober,
-)
+from search.syzygy.layout import DRAWN, LOSS, PROBE_PLIES, UNKNOWN, WIN, Distance, Outcome, Prober
 from search.syzygy.lookup import NOT_FOR_THIS_SIDE, stored_outcome, stored_plies
 
 

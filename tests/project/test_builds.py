@@ -58,7 +58,7 @@ def test_a_line_ends_at_the_last_ply():
 
 def test_an_index_out_of_bounds_is_caught_when_checks_are_on():
     probe = (
-        "from bitboards.movegen import add_noisy_moves; from bitboards.layout import *\n"
+        "from bitboards.moves.generation import add_noisy_moves; from bitboards.layout import *\n"
         "from tests.support import position_of, KIWIPETE\n"
         "add_noisy_moves(MoveList(count=MAX_MOVES), position_of(KIWIPETE))"
     )

@@ -17,7 +17,7 @@ from tests.support import CROWDED, KIWIPETE, both_evaluations, pool_at, random_g
 
 
 def can_force_mate(board, moves, guide=None):
-    """Every defence is tried, by python-chess alone. A `guide` only suggests which attack to try."""
+    """Every defence is tried, by python-chess alone. A `guide` only picks the attack to try."""
     attacks = sorted(board.legal_moves, key=board.gives_check, reverse=True)
     if guide and moves > 1:
         attacks = filter(None, [guide.search(board, Limit(mate=moves, nodes=10**6)).move])

@@ -10,14 +10,7 @@ from bench.engines.players import OWN_COMMAND, make_players, split_command
 from bench.measure.compare import METRICS, Figures, Workload, compare
 from bench.measure.tree_sizes import tree_sizes
 from engine.errors import printable
-from kingsnake.cli.flags import (
-    ENGINE_HELP,
-    Count,
-    Number,
-    given_in,
-    json_flag,
-    player_flags,
-)
+from kingsnake.cli.flags import ENGINE_HELP, Count, Number, given_in, json_flag, player_flags
 from kingsnake.cli.printing import print_json, progress
 
 

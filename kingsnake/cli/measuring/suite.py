@@ -77,10 +77,8 @@ def command(file: Path, engine: str, as_json: bool, **flags: Any) -> None:
     finally:  # an interrupted run still shows what it has found
         attempts.sort(key=lambda tried: tried.line)
         if attempts and as_json:
-            details = {
-                "attempts": [*map(asdict, attempts)],
-                "bad_records": [*map(asdict, bad_records)],
-            }
+            details = {"attempts": [*map(asdict, attempts)]}
+            details["bad_records"] = [*map(asdict, bad_records)]
             print_json({"engine": player.name, "solved": solved, "total": len(attempts), **details})
         elif attempts:
             print(*_lines(attempts, len(bad_records)), sep="\n")

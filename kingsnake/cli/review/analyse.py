@@ -18,12 +18,7 @@ from engine.formats.fen import parse_fen
 from engine.formats.notation import score_text
 from engine.positions import why_unplayable
 from engine.uci.formatting import evaluation_lines, evaluation_name
-from kingsnake.cli.flags import (
-    Count,
-    Number,
-    engine_with,
-    option_flag,
-)
+from kingsnake.cli.flags import Count, Number, engine_with, option_flag
 
 _DEFAULT_SECONDS = 5.0
 _SHOWN_PLIES = 12

@@ -16,13 +16,7 @@ from engine.api import Limit
 from engine.errors import UserError
 from engine.formats.pgn import count_games, read_games
 from engine.formats.text import STANDARD_INPUT, BadRecord, read_lines
-from kingsnake.cli.flags import (
-    PATH,
-    Count,
-    cores_flag,
-    engine_with,
-    option_flag,
-)
+from kingsnake.cli.flags import PATH, Count, cores_flag, engine_with, option_flag
 from kingsnake.cli.printing import progress, warn
 from kingsnake.outputs import Kind, claim_file
 from kingsnake.review.notes import annotated_pgn

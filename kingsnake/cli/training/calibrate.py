@@ -10,9 +10,7 @@ from click import option
 from engine.errors import UserError
 from eval.outcomes import KNOTS
 from eval.versions import Format
-from kingsnake.cli.flags import (
-    PATH,
-)
+from kingsnake.cli.flags import PATH
 from kingsnake.outputs import Kind, claim_file, write_atomically
 from kingsnake.training.calibration import fit_outcomes, tally
 from kingsnake.training.catalogue import find_shards

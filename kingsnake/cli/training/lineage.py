@@ -7,10 +7,7 @@ import click
 from click import option
 
 from engine.errors import UserError
-from kingsnake.cli.flags import (
-    PATH,
-    json_flag,
-)
+from kingsnake.cli.flags import PATH, json_flag
 from kingsnake.cli.printing import print_json
 from kingsnake.outputs import Kind, claim_file
 from kingsnake.training.lineage.files import PLAN, RATING_PLOT, Json

@@ -60,10 +60,8 @@ def _backward(learner: Learner, lane: int, index: int) -> None:
     by_output, pieces = gradients.output_weights, current.pieces
     for half in range(2):
         sums = load(learner.activations, _activations_at(lane, index, half))
-        at, scaled = (
-            (2 * current.bucket + half) * learner.width + lane,
-            spread(current.slope) * sums,
-        )
+        at = (2 * current.bucket + half) * learner.width + lane
+        scaled = spread(current.slope) * sums
         store(by_output, at, load(by_output, at) + scaled * sums)
         change = (scaled + scaled) * load(learner.values.output_weights, at)
         change = where_less(sums, spread(1), change)
@@ -129,9 +127,8 @@ def linear_loss(learner: Learner, samples: Samples, start: int, end: int, learns
         output = 0.0
         for entry in range(features.count):
             at = features.indices[entry]
-            output += features.amounts[entry] * (
-                early * weights[at] + late * weights[FEATURE_COUNT + at]
-            )
+            weight = early * weights[at] + late * weights[FEATURE_COUNT + at]
+            output += features.amounts[entry] * weight
         expected = sigmoid(steepness * output)
         error = expected - target(learner, sample)
         loss += error * error

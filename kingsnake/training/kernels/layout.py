@@ -97,9 +97,7 @@ class Samples(Record):
     forgets_clock: bool
     items: Array[Sample]
     positions: Annotated[Array[Position], 2]
-    td_targets: Annotated[
-        Array[Int16], 1 << 15
-    ]  # by ply, for any length that a `StoredGame` can state
+    td_targets: Annotated[Array[Int16], 1 << 15]  # by ply, for any length that can be stored
 
 
 class Layers(Record):

@@ -29,10 +29,8 @@ def _update_averages(optimiser: Optimiser, at: int, gradients_at: int, copies: i
 
 @inline
 def _move(optimiser: Optimiser, at: int, averages_at: int, shrinkage: float) -> None:
-    momentum, variance = (
-        load(optimiser.momenta, averages_at),
-        load(optimiser.variances, averages_at),
-    )
+    momentum = load(optimiser.momenta, averages_at)
+    variance = load(optimiser.variances, averages_at)
     step = spread(optimiser.step_size) * momentum / square_root(variance)
     value = load(optimiser.values, at) * spread(shrinkage) - step
     store(optimiser.values, at, clip(value, spread(-optimiser.limit), spread(optimiser.limit)))

@@ -25,7 +25,7 @@ from bitboards.position import (
     passed_pawn_square,
     pieces_of,
 )
-from compiler.intrinsics import clear, count_bits, shift_down
+from compiler.intrinsics import clear, count_bits
 from compiler.jit import inline, kernel
 from kingsnake.training.kernels.layout import (
     LOSS,
@@ -94,9 +94,8 @@ def unpack_pieces(outline: Position, packed: PackedPieces, side: Colour) -> bool
         outline.board[square] = piece
         white_kings += piece == make_piece(WHITE, KING)
         black_kings += piece == make_piece(BLACK, KING)
-        faults += piece >= NO_PIECE or (
-            piece <= make_piece(BLACK, PAWN) and contains(END_RANKS, square)
-        )
+        is_stray_pawn = piece <= make_piece(BLACK, PAWN) and contains(END_RANKS, square)
+        faults += piece >= NO_PIECE or is_stray_pawn
     return white_kings == black_kings == 1 and faults == 0
 
 
@@ -104,9 +103,7 @@ def unpack_pieces(outline: Position, packed: PackedPieces, side: Colour) -> bool
 def pack_start(game: StoredGame, position: Position) -> None:
     pack_pieces(game.pieces, position)
     for colour in range(2):
-        game.castling_files[colour] = (
-            shift_down(position.castling_rooks, seen_by(colour, 0)) & RANK_1
-        )
+        game.castling_files[colour] = (position.castling_rooks >> seen_by(colour, 0)) & RANK_1
     game.side, game.en_passant = position.side, position.en_passant
     game.halfmove_clock = position.halfmove_clock
 
@@ -120,9 +117,8 @@ def _has_sound_rights(position: Position, game: StoredGame) -> bool:
             return False
     if game.en_passant == NO_SQUARE:
         return True
-    passed = pieces_of(position, opponent(game.side), PAWN) & bit(
-        passed_pawn_square(game.en_passant)
-    )
+    pawns = pieces_of(position, opponent(game.side), PAWN)
+    passed = pawns & bit(passed_pawn_square(game.en_passant))
     return passed != 0 and contains(own_rank(game.side, 5) & ~occupancy(position), game.en_passant)
 
 

@@ -6,12 +6,7 @@ from bitboards.position import occupancy
 from compiler.intrinsics import count_bits
 from compiler.jit import inline, kernel
 from eval.layout import Score
-from kingsnake.training.kernels.choosing import (
-    choose_best,
-    choose_by_tables,
-    choose_near_best,
-    table_verdict,
-)
+from kingsnake.training.kernels import choosing
 from kingsnake.training.kernels.layout import (
     DRAWN,
     ENDING,
@@ -35,10 +30,7 @@ _HOPELESS_OPENING, _HOPELESS_ENDING = 300, 700
 _VARIED_PLIES = 20
 _TABLE_PLIES = 6
 _WON_SCORE, _WON_PLIES = 800, 4
-_FEW_PIECES, _WON_WITH_FEW_PIECES = (
-    7,
-    1500,
-)  # there a piece more is often a draw, which play must show
+_FEW_PIECES, _WON_WITH_FEW_PIECES = 7, 1500  # there a piece more is often a draw, as play shows
 _LEVEL_SCORE, _LEVEL_PLIES = 15, 12
 _UNDECIDED = -1
 
@@ -101,7 +93,7 @@ def play_game(play: SelfPlay, worker: Worker, games: Games) -> int:
     game.length = instructive = table_plies = 0
     while True:
         turn, result = games.turns[games.turn_count + game.length], _result_by_rule(worker, game)
-        verdict = table_verdict(worker.prober, position)
+        verdict = choosing.table_verdict(worker.prober, position)
         if result == _UNDECIDED and verdict == UNKNOWN and game.length and not is_played_out:
             result = _adjudicate(games, game, position)
         if result == _UNDECIDED and verdict != UNKNOWN and table_plies == _TABLE_PLIES:
@@ -109,12 +101,12 @@ def play_game(play: SelfPlay, worker: Worker, games: Games) -> int:
         if result != _UNDECIDED:
             break
         if verdict != UNKNOWN:
-            choose_by_tables(play, worker, turn, verdict)
+            choosing.choose_by_tables(play, worker, turn, verdict)
             table_plies += 1
         elif play.start == INITIAL and game.length < _VARIED_PLIES:
-            choose_near_best(play, worker, turn)
+            choosing.choose_near_best(play, worker, turn)
         else:
-            choose_best(play, worker, turn)
+            choosing.choose_best(play, worker, turn)
         if game.length == 0 and verdict == UNKNOWN and _is_hopeless(play, turn.score):
             return 0
         instructive += is_instructive(position, turn)

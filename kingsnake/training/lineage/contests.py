@@ -20,6 +20,7 @@ from kingsnake.training.runs import name_of
 from kingsnake.training.trainer.growth import Shape, shape_of
 
 _ADJUDICATION = Adjudication(resign_score=700, draw_score=10)
+_LINEAR_OPTIONS = {"Use NNUE": "false"}
 _TIMED_NODES = 100_000  # in each position
 
 
@@ -38,9 +39,7 @@ class Contestant:
 
     @property
     def options(self) -> dict[str, str]:
-        return (
-            {"EvalFile": str(self.path), "Use NNUE": "true"} if self.path else {"Use NNUE": "false"}
-        )
+        return {"EvalFile": str(self.path), "Use NNUE": "true"} if self.path else _LINEAR_OPTIONS
 
 
 def fair_nodes(challenger: Contestant, holder: Contestant, nodes: int) -> int:

@@ -16,16 +16,8 @@ from bench.match.statistics import estimate
 from bench.progress import Progress
 from eval.nnue.network_file import read_network
 from kingsnake.outputs import claim_folder, write_atomically
+from kingsnake.training.lineage import files
 from kingsnake.training.lineage.contests import Contestant, fair_nodes, make_match
-from kingsnake.training.lineage.files import (
-    CANDIDATE,
-    FOUNDER,
-    GAMES,
-    PROGRESS,
-    Json,
-    read_progress,
-    write_json,
-)
 from kingsnake.training.lineage.lineage import Lineage
 from kingsnake.training.lineage.metering import Meter, MeteredExecutor
 from kingsnake.training.lineage.trials import Method, next_trial, pays
@@ -52,25 +44,24 @@ class Generation:
         self._number, self._progress = len(lineage.records) + 1, progress
         self._home, self._stage = lineage.home(self._number), "playing"
         self._home.mkdir(exist_ok=True)
-        self._notes, self._meter = read_progress(self._home), Meter(self._charge)
+        self._notes, self._meter = files.read_progress(self._home), Meter(self._charge)
         self._executor = MeteredExecutor(executor.submit, executor.capacity, self._meter)
-        self._settings = replace(
-            self._plan.self_play, seed=self._plan.self_play.seed + self._number
-        )
+        settings = self._plan.self_play
+        self._settings = replace(settings, seed=settings.seed + self._number)
 
-    def run(self) -> Json:
+    def run(self) -> files.Json:
         """Finish it, and return its record."""
         lineage, home = self._lineage, self._home
-        if not (home / CANDIDATE).exists():
+        if not (home / files.CANDIDATE).exists():
             if "method" not in self._notes:
                 self._play()
                 self._decide()
             self._breed()
         positions = self._notes.get("positions") or sum(self._sizes().values())
         games = min(max(positions // _POSITIONS_PER_MATCH_GAME, _LEAST_GAMES), _MOST_GAMES)
-        candidate, best = Contestant.of(home / CANDIDATE), Contestant.of(lineage.best)
+        candidate, best = Contestant.of(home / files.CANDIDATE), Contestant.of(lineage.best)
         results = self._match("match", candidate, best, self._plan.match_games or games, 0)
-        record: Json = {
+        record: files.Json = {
             "generation": self._number,
             "self_play": asdict(self._settings),
             "candidate": candidate.name,
@@ -88,7 +79,7 @@ class Generation:
 
     def _note(self, **decisions: object) -> None:
         self._notes.update(decisions)
-        write_json(self._home / PROGRESS, self._notes)
+        files.write_json(self._home / files.PROGRESS, self._notes)
 
     def _charge(self, seconds: float) -> None:
         spent = self._notes["cpu_seconds"]
@@ -105,7 +96,7 @@ class Generation:
     def _play(self) -> None:
         """Unless the plan fixes their number, games that were taken in need not be played."""
         self._begin("playing", "playing")
-        lineage, folder = self._lineage, self._home / GAMES
+        lineage, folder = self._lineage, self._home / files.GAMES
         best = read_network(lineage.best) if lineage.best else None
         run = find_run(folder, asdict(self._settings), best, syzygy=self._plan.syzygy)
         games = lineage.games()
@@ -141,7 +132,7 @@ class Generation:
         home, trial = self._home, self._notes.get("trial")
         method = Method.from_json(self._notes["method"])
         if not trial:
-            self._train(home / CANDIDATE, method)
+            self._train(home / files.CANDIDATE, method)
             return
         changed, unchanged = home / "changed.nnue", home / "unchanged.nnue"
         if "adopted" not in trial:
@@ -154,7 +145,7 @@ class Generation:
             trial = {**trial, "match": results.as_json(), "adopted": is_adopted}
             self._note(trial=trial, method=trial["method"] if is_adopted else asdict(method))
         winner = changed if trial["adopted"] else unchanged
-        write_atomically(home / CANDIDATE, winner.read_bytes())
+        write_atomically(home / files.CANDIDATE, winner.read_bytes())
 
     def _train(self, out: Path, method: Method) -> None:
         if out.exists():
@@ -181,17 +172,16 @@ class Generation:
         else:
             key, nodes = f"{challenger.name} {holder.name} {plan.match_nodes}", plan.match_nodes
             if plan.is_adaptive and key not in self._notes["nodes"]:
-                self._note(
-                    nodes={**self._notes["nodes"], key: fair_nodes(challenger, holder, nodes)}
-                )
+                self._notes["nodes"][key] = fair_nodes(challenger, holder, nodes)
+                self._note()
             paces = [Pace(nodes=self._notes["nodes"].get(key, nodes)), Pace(nodes=nodes)]
         run = MatchRun(make_match([challenger, holder], paces, games, seeds + self._number), pgn)
         run.play(self._executor, self._progress)
         return run.standings.total
 
-    def _play_founder(self, candidate: Contestant, games: int) -> Json | None:
+    def _play_founder(self, candidate: Contestant, games: int) -> files.Json | None:
         """The games that earned a promotion flatter it, so the rating comes from fresh ones."""
-        founder = None if self._plan.founder == LINEAR else self._lineage.folder / FOUNDER
+        founder = None if self._plan.founder == LINEAR else self._lineage.folder / files.FOUNDER
         if not self._plan.is_adaptive or (founder and not founder.exists()):
             return None
         results = self._match("rating", candidate, Contestant.of(founder), games, _FOUNDER_SEEDS)

@@ -12,18 +12,7 @@ from engine.errors import UserError
 from eval.nnue.network_file import SHIPPED_NETWORK, NetworkFile, read_network
 from kingsnake.outputs import write_atomically
 from kingsnake.training.catalogue import count_positions, find_shards
-from kingsnake.training.lineage.files import (
-    BEST,
-    CANDIDATE,
-    FOUNDER,
-    GAMES,
-    PLAN,
-    RECORD,
-    Json,
-    home_of,
-    read_records,
-    write_json,
-)
+from kingsnake.training.lineage import files
 from kingsnake.training.lineage.plan import read_plan
 from kingsnake.training.runs import LINEAR, name_of
 
@@ -36,23 +25,23 @@ class Lineage:
     def __init__(self, folder: Path, given: Mapping[str, Any] = {}) -> None:
         self.folder = folder.absolute()
         self.plan = read_plan(self.folder, given)
-        self.records = read_records(self.folder)
+        self.records = files.read_records(self.folder)
 
     def home(self, generation: int) -> Path:
-        return home_of(self.folder, generation)
+        return files.home_of(self.folder, generation)
 
     @property
     def best(self) -> Path | None:
         """None stands for the linear evaluation."""
-        return self.folder / BEST if (self.folder / BEST).exists() else None
+        return self.folder / files.BEST if (self.folder / files.BEST).exists() else None
 
     @property
     def _winner(self) -> Path | None:
         winners = [record["generation"] for record in self.records if record["promoted"]]
-        return self.home(winners[-1]) / CANDIDATE if winners else None
+        return self.home(winners[-1]) / files.CANDIDATE if winners else None
 
     @property
-    def unproven(self) -> list[Json]:
+    def unproven(self) -> list[files.Json]:
         """The latest generations, whose candidates were neither promoted nor shown to be worse."""
         latest_first = takewhile(lambda record: record.get("carried"), reversed(self.records))
         return list(latest_first)[::-1]
@@ -60,15 +49,12 @@ class Lineage:
     @property
     def contender(self) -> Path | None:
         """Where the next training starts."""
-        return self.home(len(self.records)) / CANDIDATE if self.unproven else self.best
+        return self.home(len(self.records)) / files.CANDIDATE if self.unproven else self.best
 
     def verdict(self, results: Pentanomial) -> dict[str, bool]:
         """Unproven candidates each grew from the last, so their games against the best add up."""
         earlier = (record["match"]["pentanomial"] for record in self.unproven)
-        own, pooled = (
-            estimate(results),
-            estimate(list(map(sum, zip(results, *earlier, strict=True)))),
-        )
+        own, pooled = estimate(results), estimate([*map(sum, zip(results, *earlier, strict=True))])
         is_promoted = own.low > 0 or (own.elo > 0 and pooled.low > 0)
         return {"promoted": is_promoted, "carried": own.high > 0 and not is_promoted}
 
@@ -77,49 +63,44 @@ class Lineage:
         folders = {name: Path(name) for name in self.plan.earlier}
         for name in [name for name, folder in folders.items() if not folder.exists()]:
             _log.warning(f"going on without the games in {folders.pop(name)}, which is missing")
-        homes = filter(lambda home: (home / GAMES).exists(), map(self.home, self._generations))
-        folders |= {home.name: home / GAMES for home in homes}
+        own = (self.home(number) / files.GAMES for number in range(1, len(self.records) + 2))
+        folders |= {games.parent.name: games for games in own if games.exists()}
         shards = {name: find_shards([folder]) for name, folder in folders.items()}
         sizes = count_positions(dict.fromkeys(p for paths in shards.values() for p in paths))
         return {n: {p: sizes.pop(p) for p in paths if p in sizes} for n, paths in shards.items()}
 
-    @property
-    def _generations(self) -> range:
-        """The unfinished one too."""
-        return range(1, len(self.records) + 2)
-
     def found(self, network: NetworkFile | None) -> None:
         """Store the plan and the founder, and bring `BEST` up to date. Do this first."""
         founder = self._founder(network)
-        if founder and not (self.folder / FOUNDER).exists():
-            write_atomically(self.folder / FOUNDER, founder.encode())
+        if founder and not (self.folder / files.FOUNDER).exists():
+            write_atomically(self.folder / files.FOUNDER, founder.encode())
         first_opponent = self.records[0]["opponent"] if self._winner else name_of(founder)
         self.plan = replace(self.plan, founder=first_opponent)
-        write_json(self.folder / PLAN, asdict(self.plan))
+        files.write_json(self.folder / files.PLAN, asdict(self.plan))
         self._publish(read_network(self._winner) if self._winner else founder)
 
     def _founder(self, network: NetworkFile | None) -> NetworkFile | None:
         """An upgrade replaces the shipped network, so that one stands for whichever is stored."""
-        kept, is_shipped = self.folder / FOUNDER, network == read_network(SHIPPED_NETWORK)
+        kept, is_shipped = self.folder / files.FOUNDER, network == read_network(SHIPPED_NETWORK)
         if self._winner:
             return network if name_of(network) == self.records[0]["opponent"] else None
         if is_shipped and self.plan.founder == LINEAR:
             return None
         has_begun = self.plan.founder or self.home(1).exists()
-        for path in filter(Path.exists, (kept, self.folder / BEST)):
+        for path in filter(Path.exists, (kept, self.folder / files.BEST)):
             if is_shipped and has_begun:
                 network, is_shipped = read_network(path), False
             elif read_network(path) != network:
                 raise UserError(f"{path} is not the --network given: name it there, or move it")
         return network
 
-    def add(self, record: Json) -> None:
+    def add(self, record: files.Json) -> None:
         """The record is what finishes a generation."""
-        write_json(self.home(record["generation"]) / RECORD, record)
-        self.records = read_records(self.folder)
+        files.write_json(self.home(record["generation"]) / files.RECORD, record)
+        self.records = files.read_records(self.folder)
         if record["promoted"]:
-            self._publish(read_network(self.home(record["generation"]) / CANDIDATE))
+            self._publish(read_network(self.home(record["generation"]) / files.CANDIDATE))
 
     def _publish(self, best: NetworkFile | None) -> None:
         if best:
-            write_atomically(self.folder / BEST, best.encode())
+            write_atomically(self.folder / files.BEST, best.encode())

@@ -56,10 +56,8 @@ def status_of(lineage: Lineage) -> Status:
     seconds = Counter[str](read_progress(lineage.home(len(lineage.records) + 1))["cpu_seconds"])
     for record in lineage.records:
         played = sizes.get(lineage.home(record["generation"]).name, 0)
-        positions, rating = (
-            record.get("positions", positions + played),
-            _rating_after(record, rating),
-        )
+        positions = record.get("positions", positions + played)
+        rating = _rating_after(record, rating)
         milestones.append(Milestone(record, positions, rating))
         seconds.update(record.get("cpu_seconds", {}))
     return Status(milestones, sum(sizes.values()), {n: s / 3600 for n, s in seconds.items()})

@@ -40,18 +40,15 @@ class GradientDescent:
         optimiser.size, optimiser.thread_count, optimiser.limit = size, threads, model.limit
         optimiser.king_buckets = buckets
         optimiser.values, optimiser.gradients = pointer_to(model.values), pointer_to(self.gradients)
-        optimiser.momenta, optimiser.variances = (
-            pointer_to(self.momenta),
-            pointer_to(self.variances),
-        )
+        optimiser.momenta = pointer_to(self.momenta)
+        optimiser.variances = pointer_to(self.variances)
 
     def loss(self, samples: Samples, start: int, end: int, learns: bool = False) -> float:
         """The summed loss of a run of samples. If it `learns`, `gradients` are added to."""
 
         def share(thread: int, low: int, high: int) -> float:
-            return self.model.loss(
-                self._learners[thread], samples, start + low, start + high, learns
-            )
+            learner = self._learners[thread]
+            return self.model.loss(learner, samples, start + low, start + high, learns)
 
         return sum(self._share_out(share, end - start))
 
@@ -73,9 +70,8 @@ class GradientDescent:
         self._free = self.model.settle()
 
     def _step(self, kernel: Callable[[Optimiser, int, int], None], count: int) -> None:
-        self._share_out(
-            lambda _, low, high: kernel(self._optimiser, low * LANES, high * LANES), count // LANES
-        )
+        optimiser, rows = self._optimiser, count // LANES
+        self._share_out(lambda _, low, high: kernel(optimiser, low * LANES, high * LANES), rows)
 
     def _share_out(self, work: Callable[[int, int, int], T], count: int) -> list[T]:
         """Give each thread an equal part of `range(count)`. This one takes the first."""

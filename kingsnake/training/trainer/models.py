@@ -3,7 +3,7 @@
 import ctypes
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,21 +36,6 @@ def zeros(size: int) -> Parameters:
 
 def pointer_to(values: Parameters) -> Array[float]:
     return cast("Array[float]", values.ctypes.data_as(ctypes.POINTER(ctypes.c_float)))
-
-
-class Model(Protocol):
-    values: Parameters  # a multiple of `LANES` of them
-    limit: float  # on each one's magnitude
-    width: int  # zero for the linear weights
-    king_buckets: bytes
-
-    def equip(self, learner: Learner, gradients: Parameters) -> None: ...
-    def loss(
-        self, learner: Learner, samples: Samples, start: int, end: int, learns: bool
-    ) -> float: ...
-    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters: ...
-    def settle(self) -> int: ...
-    def encode(self) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -180,3 +165,6 @@ class LinearModel:
             weights.middlegame[index] = rounded[index]
             weights.endgame[index] = rounded[FEATURE_COUNT + index]
         return format_weights(weights).encode()
+
+
+Model = NetworkModel | LinearModel  # `values` are a multiple of `LANES`, each within `limit`

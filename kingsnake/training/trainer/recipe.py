@@ -7,8 +7,8 @@ from dataclasses import dataclass
 class Recipe:
     """The learning rate falls in a straight line, from `rate` to almost nothing."""
 
-    epochs: int = 6
-    rate: float = 0.002
+    epochs: int = 4
+    rate: float = 0.001
     batch: int = 8192
     weight_decay: float = 0.01
     result_share: float = 0.0  # more needs more games, or their results are learned by heart

@@ -116,9 +116,8 @@ class Training:
             if share_left < recipe.settling_share:
                 self._descent.settle()
             rate = recipe.rate * max(share_left, _FINAL_RATE_SHARE)
-            loss += self._descent.learn(
-                samples, start, min(start + recipe.batch, samples.count), rate
-            )
+            end = min(start + recipe.batch, samples.count)
+            loss += self._descent.learn(samples, start, end, rate)
             if step % _STEPS_BETWEEN_REPORTS == 0:
                 report(seen, describe_losses(journal.losses))
         self._seconds += time.perf_counter() - started
@@ -138,7 +137,5 @@ class Training:
 
 
 def describe_losses(losses: list[dict[str, float | None]]) -> str:
-    latest = {
-        name: loss for entry in losses[-1:] for name, loss in entry.items() if name != "epoch"
-    }
+    latest = {name: losses[-1][name] for name in ("training", "validation")} if losses else {}
     return ", ".join(f"{name} loss {loss:.6f}" for name, loss in latest.items() if loss is not None)

@@ -42,9 +42,8 @@ def history_gravity(bonus: int, score: int) -> int:
 @inline
 def _quiet_scores(worker: Worker, node: Node, move: Move) -> ByRoute:
     """Fleeing an attack and walking into one are different moves, even on the same squares."""
-    danger = 2 * contains(node.threatened, origin_of(move)) + contains(
-        node.threatened, target_of(move)
-    )
+    is_fleeing = contains(node.threatened, origin_of(move))
+    danger = 2 * is_fleeing + contains(node.threatened, target_of(move))
     return worker.histories.quiet[node.position.side][danger]
 
 

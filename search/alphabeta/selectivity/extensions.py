@@ -54,9 +54,8 @@ def singular_extension(
 ) -> Depth:
     """The plies to add to the table's move, given the best score among the others."""
     if second_best < threshold:
-        is_far_ahead = (
-            tuning.double_extensions and second_best < threshold - tuning.double_extension_margin
-        )
+        lead = threshold - second_best
+        is_far_ahead = tuning.double_extensions and lead > tuning.double_extension_margin
         has_allowance = node.double_extensions < tuning.double_extension_limit
         return 2 if is_far_ahead and has_allowance and not node.is_pv else 1
     is_one_of_several = stored_score(node.entry, node.ply) >= beta or node.is_cut_node

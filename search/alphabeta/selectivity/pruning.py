@@ -34,9 +34,7 @@ def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> 
 def is_razorable(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
     """Razoring: so far below the window that only a capture is likely to help."""
     is_shallow = tuning.razoring and depth <= tuning.razoring_depth
-    is_shallow &= (
-        earlier_move(node, 1) != NULL_MOVE
-    )  # the point of a pass is to find quiet threats too
+    is_shallow &= earlier_move(node, 1) != NULL_MOVE  # which is there to find quiet threats too
     return is_shallow and node.estimate + tuning.razoring_margin * depth * depth < beta
 
 

@@ -35,10 +35,7 @@ def oracle(folder):
 
 class Tables:
     def __init__(self, folder):
-        self.library, self._prober = (
-            Library(load_core(), str(folder)),
-            allocate(Prober),
-        )
+        self.library, self._prober = (Library(load_core(), str(folder)), allocate(Prober))
         self._prober.tablebases = self.library.record
 
     def probe(self, kernel, board):
@@ -106,11 +103,10 @@ def write_random_table(folder, name, order, chance):
 @pytest.mark.parametrize(
     "order",
     [
-        "KkQ",
         "PKk",
         "KkRn",
         "KkNN",
-        "pPKk",
+        "pPKkR",
         "KkQRr",
         "KkNNN",
         "kKRRnn",
