@@ -25,21 +25,21 @@ class Format(Enum):
     LINEAGE = "lineage", 1
     MATCH = "match", 1
 
-    def __init__(self, title: str, version: int) -> None:
-        self.title: str = title
-        self.version: int = version
+    @property
+    def version(self) -> int:
+        return int(self.value[1])
 
     def check(self, found: object, subject: object = "it") -> None:
         if str(found) not in map(str, range(1, self.version + 1)):
             latest = f"this release reads up to {self.version}"
-            raise FormatError(f"{subject} has {self.title} format version {found}; {latest}")
+            raise FormatError(f"{subject} has {self.value[0]} format version {found}; {latest}")
 
     def sealed(self, magic: bytes, body: bytes) -> bytes:
         return SEAL.pack(magic, self.version, zlib.crc32(body)) + body
 
     def check_seal(self, magic: bytes, content: bytes, is_whole: bool = True) -> None:
         if not content.startswith(magic) or len(content) < SEAL.size:
-            raise FormatError(f"it is not a Kingsnake {self.title}")
+            raise FormatError(f"it is not a Kingsnake {self.value[0]}")
         _, version, checksum = SEAL.unpack_from(content)
         self.check(version)
         if is_whole and zlib.crc32(memoryview(content)[SEAL.size :]) != checksum:
