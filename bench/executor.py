@@ -5,7 +5,9 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from concurrent.futures.process import BrokenProcessPool
@@ -24,6 +26,11 @@ Outcome = TypeVar("Outcome")
 
 _CONNECTION_TIMEOUT = 10
 _CAPACITY_CHECK_INTERVAL = 1.0
+_SECONDS_TO_LEAVE = 5.0
+
+
+class LostWorkError(UserError):
+    """A job died with its worker. Trying again may well succeed."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,19 @@ class Executor:
             done, running = futures.wait(running, _CAPACITY_CHECK_INTERVAL, futures.FIRST_COMPLETED)
             for future in sorted(done, key=lambda future: future.exception() is not None):
                 yield future.result()
+
+
+def give_up_if_worker_leaves() -> None:
+    """For a job whose engine has died: whatever ends a Dask worker can end its engines first.
+
+    If this worker goes too, the job never returns, and the scheduler gives it to another.
+    """
+    if distributed := sys.modules.get("distributed"):
+        with contextlib.suppress(ValueError):  # this is no worker
+            worker = distributed.get_worker()
+            time.sleep(_SECONDS_TO_LEAVE)
+            if worker.status.name not in ("running", "paused"):
+                raise distributed.Reschedule
 
 
 def open_executor(
@@ -77,7 +97,7 @@ def _local(workers: int) -> Iterator[Executor]:
     try:
         yield Executor(pool.submit, lambda: workers)
     except BrokenProcessPool as error:
-        raise UserError("a worker process was killed; finished work is kept") from error
+        raise LostWorkError("a worker process was killed; finished work is kept") from error
     finally:
         grip.close()
         pool.shutdown(cancel_futures=True)
@@ -106,4 +126,4 @@ def _cluster(address: str) -> Iterator[Executor]:
         try:  # the scheduler itself reruns the jobs of a worker that dies
             yield Executor(client.get_executor(pure=False).submit, capacity)
         except (distributed.KilledWorker, futures.CancelledError) as error:
-            raise UserError(f"the cluster gave up a job; finished work is kept: {error}") from error
+            raise LostWorkError(f"the cluster gave up a job; the rest is kept: {error}") from error

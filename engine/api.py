@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Self
 import chess
 
 from bitboards.convert import decode_move
-from bitboards.layout import MAX_PLY, MoveList, Perft
+from bitboards.layout import MAX_PLY
 from compiler.loader import COMPILING
-from compiler.records import allocate, first, size_of
+from compiler.records import size_of
 from engine.book import book_move, why_unusable
 from engine.lock import EngineLock
 from engine.options import OPTIONS, Value, find_option
+from engine.perft import count_by_move
 from engine.positions import GameFollower
 from engine.resources import require_memory, require_threads
 from engine.skill import handicap_at, level_for
@@ -30,6 +31,7 @@ from search.limits import Control, Limit, limit_for
 from search.results import Line, Result, shown_score
 from search.searcher import Handicap, Request
 from search.syzygy.library import Library
+from search.syzygy.ranking import Probe, probe_root
 from search.tuning import RANGES, make_tuning
 
 if TYPE_CHECKING:
@@ -158,19 +160,26 @@ class Engine:
             self._core.find_features(features, self._pool.leader.stack[0].position)
             return shares(self._pool.weights, features)
 
-    def perft(self, board: chess.Board, depth: int) -> dict[chess.Move, int]:
-        """For each legal move, the number of lines of `depth` moves that start with it."""
+    def probe(self, board: chess.Board) -> Probe | None:
+        """What the tablebases say of the board, if they hold it."""
+        with self._lock:
+            self._set_game(board)
+            return probe_root(self._pool.begin_search(None))
+
+    def perft(
+        self, board: chess.Board, depth: int, *, control: Control | None = None
+    ) -> dict[chess.Move, int]:
+        """For each legal move, the number of lines of `depth` moves that start with it.
+
+        If `control` stops it, only the moves that were fully counted are there.
+        """
         if not 1 <= depth <= MAX_PLY:
             raise ValueError(f"the perft depth must be from 1 to {MAX_PLY}, not {depth}")
         with self._lock:
             self._set_game(board)
-            root, moves, perft = self._pool.leader.stack[0].position, MoveList(), allocate(Perft)
-            counts = {}
-            for move in first(moves.moves, self._core.list_legal_moves(moves, root)):
-                self._core.make_move(perft.positions[1], root, move)
-                leaves = self._core.count_leaves(perft, 1, depth - 1)
-                counts[decode_move(move, board.chess960)] = leaves
-            return counts
+            root = self._pool.leader.stack[0].position
+            counts = count_by_move(self._core, root, depth, control or Control())
+            return {decode_move(move, board.chess960): leaves for move, leaves in counts}
 
     def _set_game(self, board: chess.Board) -> None:
         if not isinstance(board, chess.Board):

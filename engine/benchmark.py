@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import chess
 
-from engine.api import Engine, Limit
+from engine.api import Control, Engine, Limit
 
 # A change that moves this number changes play. Its commit says so, and why.
 EXPECTED_NODES = 3015726
@@ -34,12 +34,14 @@ POSITIONS = (
 )
 
 
-def run_benchmark(say: Callable[[str], None]) -> tuple[int, int]:
+def run_benchmark(say: Callable[[str], None], control: Control | None = None) -> tuple[int, int]:
     """Search with default options, reporting through `say`. Return the nodes and the speed."""
     engine, nodes, seconds = Engine(), 0, 0.0
     for number, fen in enumerate(POSITIONS, 1):
         engine.new_game()
-        result = engine.search(chess.Board(fen, chess960=True), Limit(depth=DEPTH))
+        result = engine.search(chess.Board(fen, chess960=True), Limit(depth=DEPTH), control=control)
+        if control and control.is_stopped:
+            return nodes, 0
         nodes, seconds = nodes + result.nodes, seconds + result.time
         say(f"{number:>2}/{len(POSITIONS)} {result.nodes:>9}  {fen}")
     say(f"{nodes} nodes {int(nodes / seconds)} nps")

@@ -5,6 +5,8 @@ import chess
 from bitboards.convert import can_really_capture_en_passant, encode_move, outline_of
 from bitboards.layout import FIFTY_MOVES, Move, Position
 
+LONGEST_GAME = 20_000  # plies; the rules end any game before 18,000
+
 GameHistory = tuple[Position, list[Move]]  # the outline of an earlier position, and the moves since
 
 

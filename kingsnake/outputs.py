@@ -23,13 +23,19 @@ class Kind(Enum):
     TRAINING_REPORT = "a training report", rb'"starting_values"\s*:'
     PICTURE = "a picture", rb"\A\x89PNG"
     PAGE = "a web page", rb"(?i)\A\W*<(!doctype )?html"
-    GAMES = "a PGN file", rb'\A\W*(\[[A-Z]|1\.)|(?m:^\[\w+ +")'
+    GAMES = "a PGN file", rb'\A\W*(\[\0?[A-Z]|1\.)|(?m:^\[\w+ +")'
+    LOG = "a log", rb"\A\d\d:\d\d:\d\d\."
+    EPD = "an EPD file", rb"(?m)^(\w+/){7}\w+ [wb] "
+    CSV = "a table of analysis", rb'\A\W*line"?[,;]"?id'
+    JSONL = "analysis in JSON", rb'\A\{"line":'
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """After a kill or on a full disk, `path` holds either its old content or the new."""
+    is_device = path.exists() and not path.is_file()
     try:
-        with atomic_save(str(path), overwrite_part=True, buffering=0) as file:
+        saving = atomic_save(str(path), overwrite_part=True, buffering=0)
+        with path.open("wb") if is_device else saving as file:
             while content:
                 content = content[file.write(content) :]
     except OSError as error:
@@ -77,6 +83,10 @@ def claim_file(
     if path.exists() and not path.is_file():
         return contextlib.nullcontext()
     target = path.resolve()
+    for folder in target.parents[:2] if kind in (Kind.NETWORK, Kind.GAMES) else ():
+        if (folder / "lineage.json").exists():  # whose run reads such files as it goes
+            with claim_folder(folder):
+                pass
     return _locked(target.with_name(f".{target.name}.lock"), path)
 
 

@@ -22,7 +22,7 @@ from search.threads import SearchThreads
 _LONG_SEARCH = 3.0  # seconds; before that, iterations follow each other too fast to need detail
 _POLL = 0.2  # seconds between looks at the root move in hand
 _MATE_HUNT_PLIES = 24  # how far past the wanted length a search for a mate gives up
-_HANDICAP_OVERRUN = 3  # times its nodes: room for the first iteration, or it would play blind
+_HANDICAP_OVERRUN = 3  # a weak level may search this many times its nodes to finish an iteration
 _TIME_SCRAMBLE = 0.003  # seconds; with no more for a move, reporting would use up much of it
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
 
@@ -64,7 +64,11 @@ class Search:
     def _start_threads(self) -> None:
         request, handicap = self._request, self._request.handicap
         threads, limit = 1 if handicap else self._algorithm.threads, request.limit.nodes
-        nodes = UNLIMITED_NODES if limit is None else max(limit, 0) // threads
+        nodes = (
+            UNLIMITED_NODES
+            if limit is None
+            else int(min(max(limit, 0), UNLIMITED_NODES)) // threads
+        )
         if handicap:
             nodes = min(nodes, _HANDICAP_OVERRUN * max(handicap.nodes, _LEAST_NODES))
         ranks = {move: self._verdicts[move].rank if self._verdicts else 0 for move in self._moves}

@@ -20,7 +20,8 @@ class SearchThreads:
         for thread in self._threads:
             thread.join()
         if self._errors:
-            raise self._errors[0]
+            del self._errors[1:]
+            raise self._errors.pop()  # kept here, its traceback would keep the engine's memory
 
     def _run(self, work: Callable[[], None], leads: bool) -> None:
         try:

@@ -4,12 +4,11 @@ import asyncio
 import contextlib
 import logging
 import subprocess
-import threading
 import time
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import chess
 import chess.engine
@@ -19,9 +18,10 @@ from bench.engines.players import Player
 from engine.errors import UserError
 
 T = TypeVar("T")
+Traffic = list[tuple[float, str]]  # each line's time, and the line after < (to the engine) or >
 
 START_TIMEOUT = 120.0  # long enough for an engine that compiles itself first
-_IDLE_SECONDS = 5.0
+_PATIENCE = 5.0
 
 logging.getLogger("chess.engine").setLevel(logging.CRITICAL)  # the audit reports what matters
 logging.getLogger("asyncio").setLevel(logging.CRITICAL)
@@ -72,16 +72,19 @@ class _Recorder(chess.engine.UciProtocol):
         self.started = time.perf_counter()
         self.start_position = ""  # the latest `position` command, without its moves
         self.has_output = asyncio.Event()
+        self.traffic: Traffic = []
 
     def send_line(self, line: str) -> None:
         if line.startswith(("go", "ponderhit")) and not line.startswith("go ponder"):
             self.output, self.started = [], time.perf_counter()
         elif line.startswith("position"):
             self.start_position = line.partition(" moves")[0]
+        self.traffic.append((time.time(), f"< {line}"))
         super().send_line(line)
 
     def line_received(self, line: str) -> None:
         self.output.append((time.perf_counter() - self.started, line))
+        self.traffic.append((time.time(), f"> {line}"))
         if not line.startswith("info"):
             self.has_output.set()
 
@@ -112,18 +115,19 @@ class Connection:
         self.is_open = True
         arguments, self._loop = player.arguments(), asyncio.new_event_loop()
         launched = time.perf_counter()
+        # In a process group of its own, the engine is spared a Ctrl-C that is meant for its parent.
+        details: dict[str, Any] = {"setpgrp": True, "cwd": player.folder}
         try:
-            self._transport, self._uci = self._loop.run_until_complete(
-                _Recorder.popen(arguments, stderr=subprocess.DEVNULL)
-            )
+            starting = _Recorder.popen(arguments, stderr=subprocess.DEVNULL, **details)
+            self._transport, self._uci = self._loop.run_until_complete(starting)
         except OSError as error:
             self._loop.close()
             raise UserError(f"cannot run the engine {player.name}: {error.strerror}") from error
-        self.pid = self._transport.get_pid()
-        self.become(player)
+        self.pid, self.traffic = self._transport.get_pid(), self._uci.traffic
+        self.configure(player)
         self.start_up_seconds = time.perf_counter() - launched
 
-    def become(self, player: Player) -> None:
+    def configure(self, player: Player) -> None:
         """Take on a player's options. Raise `UserError` if that cannot be done."""
         self.player = player
         try:
@@ -134,6 +138,8 @@ class Connection:
 
     async def _prepare(self) -> None:
         if not self._uci.initialized:
+            for line in self.player.first_commands:
+                self._uci.send_line(line)
             await self._uci.initialize()
         for name, value in self.player.options:
             option = self._uci.options.get(name)
@@ -168,7 +174,7 @@ class Connection:
             if is_continued and not ponder:
                 move = self._continue_game(board, limit, timeout)
             else:
-                timeout += 0 if ponder else _IDLE_SECONDS  # clearing a large table is not thinking
+                timeout += 0 if ponder else _PATIENCE  # clearing a large table is not thinking
                 search = self._uci.play(board, limit, game=game, ponder=ponder)
                 move = self._wait(search, timeout).move
         except (chess.engine.EngineError, ValueError) as error:
@@ -198,7 +204,7 @@ class Connection:
 
     def rest(self) -> None:
         """End any pondering, and check that the engine still listens."""
-        self._wait(self._uci.ping(), _IDLE_SECONDS)
+        self._wait(self._uci.ping(), _PATIENCE)
 
     def close(self) -> None:
         if not self.is_open:
@@ -221,48 +227,3 @@ class Connection:
         except chess.engine.EngineTerminatedError as error:
             self.close()
             raise EngineFaultError(Fault.CRASH, str(error)) from error
-
-
-_idle: dict[Connection, threading.Timer] = {}
-_idle_lock = threading.Lock()
-
-
-def _claim(connection: Connection) -> bool:
-    with _idle_lock:
-        timer = _idle.pop(connection, None)
-    if timer:
-        timer.cancel()
-    return timer is not None
-
-
-def _kind(player: Player) -> tuple[object, ...]:
-    return player.name, player.command, dict(player.options).keys()
-
-
-def _close_if_idle(connection: Connection) -> None:
-    if _claim(connection):
-        connection.close()
-
-
-@contextlib.contextmanager
-def borrowed(player: Player) -> Iterator[Connection]:
-    """A running engine. Afterwards it stays up for a few seconds, in case the next job wants it.
-
-    A job that wants other values for the same options, as a tuner's does, gets it too.
-    """
-    with _idle_lock:
-        candidates = [idle for idle in _idle if _kind(idle.player) == _kind(player)]
-    connection = next(filter(_claim, candidates), None) or Connection(player)
-    if connection.player != player:
-        connection.become(player)
-    try:
-        yield connection
-    except BaseException:
-        connection.close()
-        raise
-    if connection.is_open:
-        timer = threading.Timer(_IDLE_SECONDS, _close_if_idle, (connection,))
-        timer.daemon = True
-        with _idle_lock:
-            _idle[connection] = timer
-        timer.start()

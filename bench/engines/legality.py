@@ -1,4 +1,4 @@
-"""Checks engines' lines against the rules, by python-chess alone: it is nobody's own generator."""
+"""Checks engines' lines by python-chess alone, so that Kingsnake is not its own referee."""
 
 from collections.abc import Iterable
 

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from compiler.cache import SOURCE_ROOT
@@ -25,6 +25,19 @@ class Player:
     name: str
     command: tuple[str, ...]
     options: tuple[tuple[str, str], ...] = ()
+    folder: str | None = None  # to run in
+    first_commands: tuple[str, ...] = ()  # sent before `uci`
+
+    @classmethod
+    def running(cls, command: str) -> "Player":
+        """It takes its program's name."""
+        words = split_command(command)
+        return cls(Path(next((w for w in words if w.endswith(".py")), words[0])).stem, words)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Stored matches are found by it, so what was added later counts only where it is used."""
+        return self.command, sorted(self.options), *filter(None, (self.folder, self.first_commands))
 
     def arguments(self) -> list[str]:
         """The command, resolved on the machine that is about to run it."""
@@ -40,17 +53,18 @@ class Player:
         return [found, *rest]
 
 
-def split_command(text: str) -> tuple[str, ...]:
-    """No shell is involved. A path to a file is taken whole, even if it holds spaces."""
+def split_command(text: str, folder: Path = Path()) -> tuple[str, ...]:
+    """No shell is involved. A file in `folder` is taken whole, even if its path holds spaces."""
     try:
-        words = [text] if os.path.isfile(text) else shlex.split(text, posix=os.name != "nt")  # noqa: PTH113
+        is_path = os.path.isfile(folder / text)  # noqa: PTH113
+        words = [text] if is_path else shlex.split(text, posix=os.name != "nt")
     except ValueError as error:
         raise UserError(f"cannot read the engine command {text!r}: {error}") from error
     if not words:
         raise UserError("an engine's command is empty")
     program = words[0].strip('"')
-    if program != OWN_COMMAND and os.path.isfile(program):  # noqa: PTH113
-        program = str(Path(program).absolute())
+    if program != OWN_COMMAND and os.path.isfile(folder / program):  # noqa: PTH113
+        program = str((folder / program).absolute())
     return program, *words[1:]
 
 
@@ -58,7 +72,7 @@ def _options_by_engine(texts: Sequence[str], count: int) -> list[dict[str, str]]
     shared: dict[str, str] = {}
     own: list[dict[str, str]] = [{} for _ in range(count)]
     for text in texts:
-        match = _OPTION.fullmatch(text)
+        match = _OPTION.fullmatch(text.removeprefix("="))  # as in -o=Hash=16
         if not match or not text.isprintable():
             raise UserError(f"an option is written NAME=VALUE or N:NAME=VALUE, not {text!r}")
         if match[1] and not 1 <= int(match[1]) <= count:
@@ -68,15 +82,15 @@ def _options_by_engine(texts: Sequence[str], count: int) -> list[dict[str, str]]
 
 
 def make_players(
-    commands: Sequence[tuple[str, ...]], options: Sequence[str], names: Sequence[str]
+    engines: Sequence[Player], options: Sequence[str], names: Sequence[str]
 ) -> list[Player]:
-    """Engines without a name take their program's, and equal names get a number."""
-    if len(names) > len(commands):
-        raise UserError(f"there are {len(names)} names for {len(commands)} engines")
-    scripts = [next((word for word in c if word.endswith(".py")), c[0]) for c in commands]
-    names = [*names, *(Path(script).stem for script in scripts[len(names) :])]
-    chosen = _options_by_engine(options, len(commands))
-    return [
-        Player(name if names.count(name) == 1 else f"{name} #{place}", command, tuple(own.items()))
-        for place, (name, command, own) in enumerate(zip(names, commands, chosen, strict=True), 1)
-    ]
+    """The engines with the options and names that flags give them. Equal names get a number."""
+    if len(names) > len(engines):
+        raise UserError(f"there are {len(names)} names for {len(engines)} engines")
+    names = [*names, *(engine.name for engine in engines[len(names) :])]
+    players, chosen = [], _options_by_engine(options, len(engines))
+    for place, (name, engine, own) in enumerate(zip(names, engines, chosen, strict=True), 1):
+        kept = (pair for pair in engine.options if pair[0].lower() not in map(str.lower, own))
+        name = name if names.count(name) == 1 else f"{name} #{place}"
+        players.append(replace(engine, name=name, options=(*kept, *own.items())))
+    return players

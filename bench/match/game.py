@@ -2,22 +2,28 @@
 
 import contextlib
 import datetime
+import textwrap
 from collections import Counter
 from dataclasses import dataclass
 
 import chess
 import chess.pgn
 
-from bench.engines.connection import Answer, Connection, EngineFaultError, Fault, borrowed
+from bench.engines.connection import Answer, Connection, EngineFaultError, Fault, Traffic
 from bench.engines.info import Info, infos_of, last_scored
 from bench.engines.legality import find_illegal_pv
 from bench.engines.players import Player
+from bench.engines.pool import borrowed
+from bench.engines.traffic import last_lines, log_lines
+from bench.executor import give_up_if_worker_leaves
 from bench.match.clock import Clocks, Pace
 from bench.match.endings import DRAWN, Adjudication, Ending, ending_by_rule, loss_for
 from bench.match.match_file import Entry, Slot, tag_value
 from bench.match.openings import Opening
 from engine.errors import UserError, printable
+from engine.formats.games import export_game
 
+_BRACKETS, _COMMENT_WIDTH = str.maketrans("{}[]%", "()() "), 64
 _TERMINATIONS = {
     Fault.ILLEGAL_MOVE: "rules infraction",
     Fault.TIME_LOSS: "time forfeit",
@@ -32,6 +38,7 @@ class Conditions:
 
     adjudication: Adjudication
     ponder: bool = False
+    keeps_log: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,14 @@ class Fixture:
     conditions: Conditions
 
 
+@dataclass(frozen=True)
+class PlayedGame:
+    entry: Entry
+    pgn: str
+    log: list[str]  # all the traffic, if that was asked for
+    fault_reports: list[str]  # each side's first fault of each kind, with its last traffic
+
+
 def _comment(info: Info | None, answer: Answer) -> str:
     """Score, depth and time, in the form that Cute Chess made customary."""
     if info is None or info.score is None:
@@ -55,6 +70,11 @@ def _comment(info: Info | None, answer: Answer) -> str:
     if info.mate is not None:
         score = f"{'+' if info.mate > 0 else '-'}M{abs(info.mate)}"
     return f"{score}/{info.number('depth') or 0} {answer.seconds:.3f}s"
+
+
+def _wrapped(text: str) -> str:
+    """An engine's words, fit for a comment: no line of it can pass for a tag or end it."""
+    return textwrap.fill(printable(text).translate(_BRACKETS), _COMMENT_WIDTH)
 
 
 def _time_control_tags(*paces: Pace) -> dict[str, str]:
@@ -73,24 +93,28 @@ class _Referee:
         self._node = self._record.end()
         self._white_scores: list[int | None] = []
         self._faults = {colour: Counter[Fault]() for colour in chess.COLORS}
+        self._players = {chess.WHITE: fixture.white, chess.BLACK: fixture.black}
+        self._log: list[str] = []
+        self._fault_reports: list[str] = []
 
     def play(self) -> Ending:
         with contextlib.ExitStack() as stack:
             engines = {}
-            players = self._fixture.white, self._fixture.black
-            for side, player in zip(chess.COLORS, players, strict=True):
+            for side, player in self._players.items():
                 try:
                     engines[side] = stack.enter_context(borrowed(player))
                 except UserError as error:
                     player.arguments()  # a worker that lacks the program is no fault of the engine
-                    return self._forfeit(side, EngineFaultError(Fault.CRASH, str(error)))
+                    return self._forfeit(side, EngineFaultError(Fault.CRASH, str(error)), [])
             ending = self._play_out(engines)
             for side, engine in engines.items():
                 try:
                     if engine.is_open:
                         engine.rest()
                 except EngineFaultError as error:
-                    self._faults[side][error.fault] += 1
+                    self._count(side, error, engine.traffic)
+            if self._conditions.keeps_log:
+                self._log = log_lines({e.player.name: e.traffic for e in engines.values()})
             return ending
 
     def _play_out(self, engines: dict[chess.Color, Connection]) -> Ending:
@@ -100,7 +124,7 @@ class _Referee:
                 self._move(engines[board.turn])
             except EngineFaultError as error:
                 engines[board.turn].close()
-                return self._forfeit(board.turn, error)
+                return self._forfeit(board.turn, error, engines[board.turn].traffic)
         return ending
 
     def _move(self, engine: Connection) -> None:
@@ -113,21 +137,27 @@ class _Referee:
         final = last_scored(infos)
         comment = _comment(final, answer)
         if line := find_illegal_pv(board, infos):
-            self._faults[side][Fault.ILLEGAL_PV] += 1
-            comment += f", {Fault.ILLEGAL_PV}: {printable(line)}"
+            self._count(side, EngineFaultError(Fault.ILLEGAL_PV, line), engine.traffic)
+            comment = _wrapped(f"{comment}, {Fault.ILLEGAL_PV}: {line}")
         score = final.score if final else None
         self._white_scores.append(score if score is None or side == chess.WHITE else -score)
         self._node = self._node.add_variation(answer.move, comment=comment)
         board.push(answer.move)
 
-    def _forfeit(self, side: chess.Color, error: EngineFaultError) -> Ending:
+    def _count(self, side: chess.Color, error: EngineFaultError, traffic: Traffic) -> None:
         self._faults[side][error.fault] += 1
+        if self._faults[side][error.fault] == 1:
+            heading = f"game {self._fixture.slot}: {self._players[side].name}'s {error}"
+            self._fault_reports += [heading, *(f"  {line}" for line in last_lines(traffic))]
+
+    def _forfeit(self, side: chess.Color, error: EngineFaultError, traffic: Traffic) -> Ending:
+        self._count(side, error, traffic)
         cannot_lose = self._board.has_insufficient_material(not side)
         cannot_lose &= error.fault == Fault.TIME_LOSS
         reason = f"{chess.COLOR_NAMES[side]}'s {printable(error)}"
         return Ending(DRAWN if cannot_lose else loss_for(side), reason, _TERMINATIONS[error.fault])
 
-    def write_up(self, ending: Ending) -> tuple[Entry, str]:
+    def write_up(self, ending: Ending) -> PlayedGame:
         fixture, record = self._fixture, self._record
         faults = self._faults[chess.WHITE], self._faults[chess.BLACK]
         entry = Entry(fixture.slot, ending.result, *faults)
@@ -140,11 +170,17 @@ class _Referee:
             Termination=ending.termination,
             **entry.tags(fixture.match_id),
         )
-        text = record.accept(chess.pgn.StringExporter(columns=None)).removesuffix(ending.result)
-        return entry, f"{text}{{ {ending.reason.replace('}', ')')} }} {ending.result}\n\n"
+        for name in sorted(record.headers.keys() - chess.pgn.TAG_ROSTER):  # the export order
+            record.headers[name] = record.headers.pop(name)
+        closing = "\n".join(map(_wrapped, [ending.reason, *self._fault_reports]))
+        return PlayedGame(
+            entry, f"{export_game(record, closing)}\n\n", self._log, self._fault_reports
+        )
 
 
-def play_game(fixture: Fixture) -> tuple[Entry, str]:
-    """The game's outcome, and its PGN."""
-    game = _Referee(fixture)
-    return game.write_up(game.play())
+def play_game(fixture: Fixture) -> PlayedGame:
+    referee = _Referee(fixture)
+    game = referee.write_up(referee.play())
+    if any(Fault.CRASH in faults for faults in game.entry.faults):
+        give_up_if_worker_leaves()
+    return game

@@ -19,15 +19,19 @@ _log = logging.getLogger(__name__)
 _MATCH_TAG = "KingsnakeMatch"
 _TAG = re.compile(r'^\[(\w+) "(.*)"\]\r?$', re.M)
 _GAME_START = re.compile(rb'^(?=\[Event ")', re.M)
-_WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
 class Slot(NamedTuple):
-    """A game's place in a match, counted from one. The first engine has White in the first leg."""
+    """A game's place in a match. Engines count from zero; `first` has White in the first leg."""
 
     pair: int
     opponent: int
     leg: int
+    first: int = 0  # another only in a round robin
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self if self.first else self[:3]))
 
 
 def tag_value(text: str) -> str:
@@ -46,7 +50,7 @@ class Entry:
     @property
     def points(self) -> float:
         """The first engine's."""
-        return _WHITE_POINTS[self.result] if self.slot.leg == 1 else 1 - _WHITE_POINTS[self.result]
+        return WHITE_POINTS[self.result] if self.slot.leg == 1 else 1 - WHITE_POINTS[self.result]
 
     @property
     def faults(self) -> tuple[Counter[Fault], Counter[Fault]]:
@@ -56,7 +60,7 @@ class Entry:
 
     def tags(self, match_id: str) -> dict[str, str]:
         tags = {
-            "Round": ".".join(map(str, self.slot)),
+            "Round": str(self.slot),
             "Result": self.result,
             _MATCH_TAG: f"{Format.MATCH.version} {match_id}",
         }
@@ -72,7 +76,7 @@ def _faults(text: str) -> Counter[Fault]:
 
 
 def _entry(tags: dict[str, str]) -> Entry:
-    if tags["Result"] not in _WHITE_POINTS:
+    if tags["Result"] not in WHITE_POINTS:
         raise ValueError(f"its result is {tags['Result']!r}")
     faults = (_faults(tags.get(name, "")) for name in ("WhiteFaults", "BlackFaults"))
     return Entry(Slot(*map(int, tags["Round"].split("."))), tags["Result"], *faults)

@@ -6,7 +6,6 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 from typing import Protocol
 
 import chess
@@ -16,8 +15,8 @@ from bench.match.endings import ending_by_rule
 from engine.api import Engine, Limit
 from engine.errors import UserError
 from engine.formats.epd import COMMENT_STARTS, read_epd
-from engine.formats.pgn import read_games
-from engine.formats.text import BadRecord, read_lines
+from engine.formats.pgn import MOST_LINES, read_games
+from engine.formats.text import BadRecord, TextFile
 
 _PLIES = 8
 _CANDIDATES = 6  # each move is drawn from this many,
@@ -52,14 +51,14 @@ class Openings(Protocol):
     def for_pair(self, number: int, stored_game: str | None = None) -> Opening: ...
 
 
-def _boards(path: Path) -> Iterator[tuple[int, chess.Board] | BadRecord]:
-    lines, head = read_lines(path), []
-    for line in lines:
+def _boards(file: TextFile) -> Iterator[tuple[int, chess.Board] | BadRecord]:
+    lines, head, suffixes = iter(file), [], file.path.name.lower().split(".")[1:]
+    for line in islice(lines, MOST_LINES):
         head.append(line)
         if line.strip() and not line.lstrip().startswith(COMMENT_STARTS):
             break
     looks_like_games = "".join(head[-1:]).lstrip().startswith(("[", "{", "1."))
-    if path.suffix.lower() == ".pgn" or (looks_like_games and path.suffix.lower() != ".epd"):
+    if "pgn" in suffixes or (looks_like_games and "epd" not in suffixes):
         for read in read_games(chain(head, lines)):
             game = read.game
             yield game if isinstance(game, BadRecord) else (read.line, game.end().board())
@@ -71,10 +70,10 @@ def _boards(path: Path) -> Iterator[tuple[int, chess.Board] | BadRecord]:
 class FileOpenings:
     """A file's openings in shuffled order, which repeats if the match outlasts it."""
 
-    def __init__(self, path: Path, seed: int, chess960: bool) -> None:
+    def __init__(self, file: TextFile, seed: int, chess960: bool) -> None:
         self.bad_records: list[BadRecord] = []
         self._openings: list[Opening] = []
-        for record in _boards(path):
+        for record in _boards(file):
             if isinstance(record, BadRecord):
                 self.bad_records.append(record)
             elif ending := ending_by_rule(record[1]):
@@ -84,8 +83,8 @@ class FileOpenings:
             else:
                 self._openings.append(_opening_at(record[1], chess960))
         if not self._openings:
-            first_fault = "".join(f" ({bad.describe(path)})" for bad in self.bad_records[:1])
-            raise UserError(f"{path} holds no usable opening{first_fault}")
+            first_fault = "".join(f" ({bad.describe(file.path)})" for bad in self.bad_records[:1])
+            raise UserError(f"{file.path} holds no usable opening{first_fault}")
         random.Random(seed).shuffle(self._openings)
         lines = (f"{o.fen} {' '.join(o.moves)} {o.chess960}" for o in self._openings)
         self.identity = hashlib.sha256("\n".join(lines).encode()).hexdigest()
@@ -108,7 +107,8 @@ class MadeUpOpenings:
         self._seed, self.needs_chess960 = seed, chess960
         self._engine = Engine({"Hash": 1})
         self._made: dict[int, Opening] = {}
-        self.identity = f"made up from seed {seed} by bench 3015726, {chess960=}"  # for good
+        # The count is release 0.1.0's. It stays, so that stored matches are still found.
+        self.identity = f"made up from seed {seed} by bench 3015726, {chess960=}"
 
     def for_pair(self, number: int, stored_game: str | None = None) -> Opening:
         if stored_game and (game := chess.pgn.read_game(io.StringIO(stored_game))):
@@ -118,12 +118,12 @@ class MadeUpOpenings:
             return _opening_at(board, self.needs_chess960)
         if number not in self._made:
             chance = random.Random(f"{self._seed} {number}")
-            while not self._is_level(board := self._wander(chance)):
+            while not self._is_level(board := self._random_line(chance)):
                 pass
             self._made[number] = _opening_at(board, self.needs_chess960)
         return self._made[number]
 
-    def _wander(self, chance: random.Random) -> chess.Board:
+    def _random_line(self, chance: random.Random) -> chess.Board:
         self._engine.new_game()
         board = chess.Board()
         if self.needs_chess960:

@@ -1,15 +1,16 @@
-"""Runs a match: the first engine plays each of the others, every opening from both sides."""
+"""Runs a match: the first engine or all play each of the others, every opening from both sides."""
 
 import hashlib
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 
-from bench.engines.connection import borrowed
 from bench.engines.players import Player
+from bench.engines.pool import borrowed
+from bench.engines.traffic import log_lines
 from bench.executor import Executor
 from bench.match.clock import Pace
 from bench.match.game import Conditions, Fixture, play_game
@@ -31,6 +32,7 @@ class Match:
     conditions: Conditions
     pairs: int  # against each opponent
     sprt: Sprt | None = None
+    is_round_robin: bool = False
     subjects: Sequence[str] = ()  # what is on trial, where commands and options do not tell
 
     @property
@@ -41,32 +43,39 @@ class Match:
         """
         paces = [pace.identity for pace in self.paces]
         settings = (
-            [(player.command, sorted(player.options)) for player in self.players],
+            [player.identity for player in self.players],
             self.openings.identity,
             paces if len(set(paces)) > 1 else paces[0],
             sorted(asdict(self.conditions.adjudication).items()),
             self.conditions.ponder,
             *self.subjects,
+            *["round robin"] * self.is_round_robin,
         )
         return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
 
+    @property
+    def pairings(self) -> list[tuple[int, int]]:
+        everyone = combinations(range(len(self.players)), 2)
+        return [(first, second) for first, second in everyone if self.is_round_robin or not first]
+
     def slots(self) -> Iterator[Slot]:
         for pair in range(1, self.pairs + 1):
-            for opponent, leg in product(range(1, len(self.players)), (1, 2)):
-                yield Slot(pair, opponent, leg)
+            for (first, opponent), leg in product(self.pairings, (1, 2)):
+                yield Slot(pair, opponent, leg, first)
 
     def fixture(self, slot: Slot, opening: Opening) -> Fixture:
-        white, black = (0, slot.opponent) if slot.leg == 1 else (slot.opponent, 0)
+        white, black = (slot.first, slot.opponent)[:: 1 if slot.leg == 1 else -1]
         players = self.players[white], self.players[black]
         paces = self.paces[white], self.paces[black]
         return Fixture(self.identity, slot, *players, paces, opening, self.conditions)
 
 
-def _try_out(job: tuple[Player, bool]) -> None:
+def _try_out(job: tuple[Player, bool]) -> list[str]:
     player, needs_chess960 = job
     with borrowed(player) as engine:
         if needs_chess960 and not engine.plays_chess960:
             raise UserError(f"the engine {player.name} does not play Chess960")
+        return log_lines({player.name: engine.traffic})
 
 
 class MatchRun:
@@ -74,25 +83,36 @@ class MatchRun:
 
     def __init__(self, match: Match, pgn: Path | None) -> None:
         self._match, self._file = match, MatchFile(pgn, match.identity)
-        self.standings = Standings([player.name for player in match.players], match.sprt)
+        names = [player.name for player in match.players]
+        self.standings = Standings(names, match.pairings, match.sprt, match.is_round_robin)
         for slot, entry in self._file.entries.items():
-            if slot.pair <= match.pairs and 0 < slot.opponent < len(match.players):
+            if slot.pair <= match.pairs and (slot.first, slot.opponent) in match.pairings:
                 self.standings.add(entry)
-        if played := self.standings.total.games.total():
+        if played := self.standings.played:
             _log.info(f"resuming: {pgn} holds {played} games of this match")
         if others := self._file.other_games:
             _log.warning(f"{pgn} holds {others} other games: they stay, and do not count")
 
-    def play(self, executor: Executor, progress: Progress) -> None:
-        match, standings = self._match, self.standings
+    def play(
+        self,
+        executor: Executor,
+        progress: Progress,
+        log: Callable[[list[str]], object] | None = None,
+    ) -> None:
+        """`log` gets the traffic of each game, if the conditions keep that."""
+        match, standings, log = self._match, self.standings, log or (lambda lines: None)
         trials = [(player, match.openings.needs_chess960) for player in match.players]
-        list(executor.run(_try_out, trials))  # a mistake should be an error, not 200 forfeits
-        with progress("games", 2 * match.pairs * (len(match.players) - 1)) as report:
-            report(standings.total.games.total(), standings.status())
-            for entry, pgn in executor.run(play_game, self._fixtures()):
-                self._file.add(entry, pgn)
-                standings.add(entry)
-                report(standings.total.games.total(), standings.status())
+        for lines in executor.run(_try_out, trials):  # a mistake is an error, not 200 forfeits
+            log(lines)
+        with progress("games", 2 * match.pairs * len(match.pairings)) as report:
+            report(standings.played, standings.status())
+            for game in executor.run(play_game, self._fixtures()):
+                self._file.add(game.entry, game.pgn)
+                standings.add(game.entry)
+                log([f"# game {game.entry.slot}: {game.entry.result}", *game.log])
+                for line in game.fault_reports:
+                    _log.warning(line)
+                report(standings.played, standings.status())
 
     def _fixtures(self) -> Iterator[Fixture]:
         """After a verdict, only pairs that have begun are finished."""

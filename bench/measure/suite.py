@@ -1,19 +1,19 @@
 """Test suites: positions with a known answer, and whether an engine finds it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import chess
 import chess.engine
 
-from bench.engines.connection import EngineFaultError, borrowed
+from bench.engines.connection import EngineFaultError
 from bench.engines.info import Info, infos_of, last_scored
 from bench.engines.legality import find_illegal_pv
 from bench.engines.players import Player
-from engine.formats.epd import EpdRecord, read_epd
-from engine.formats.text import BadRecord, read_lines
+from bench.engines.pool import borrowed
+from engine.formats.epd import EpdRecord, moves_in, read_epd
+from engine.formats.text import BadRecord
 
 _MATE = re.compile(r"#?([-+]?[1-9]\d{0,3})")
 
@@ -35,19 +35,6 @@ class Problem:
         return (not best or move in best) and move not in avoid and is_mate_found
 
 
-def _moves(board: chess.Board, text: str) -> frozenset[chess.Move]:
-    moves = set()
-    for word in text.replace(",", " ").split():
-        try:
-            moves.add(board.parse_san(word.rstrip("!?")))
-        except ValueError:
-            try:
-                moves.add(board.parse_uci(word))
-            except ValueError:
-                raise ValueError(f"{word!r} is not a legal move here") from None
-    return frozenset(moves)
-
-
 def _problem(record: EpdRecord) -> Problem:
     operations, board = record.operations, record.board
     best, distance = operations.get("bm", ""), operations.get("dm")
@@ -60,8 +47,8 @@ def _problem(record: EpdRecord) -> Problem:
         name=operations.get("id") or f"line {record.line}",
         line=record.line,
         board=board,
-        best=_moves(board, best),
-        avoid=_moves(board, operations.get("am", "")),
+        best=moves_in(board, best),
+        avoid=moves_in(board, operations.get("am", "")),
         mate=int(mate[1]) if mate else None,
     )
     if not (problem.best or problem.avoid or problem.mate):
@@ -71,8 +58,8 @@ def _problem(record: EpdRecord) -> Problem:
     return problem
 
 
-def read_problems(path: Path) -> Iterator[Problem | BadRecord]:
-    for record in read_epd(read_lines(path)):
+def read_problems(lines: Iterable[str]) -> Iterator[Problem | BadRecord]:
+    for record in read_epd(lines):
         try:
             yield record if isinstance(record, BadRecord) else _problem(record)
         except ValueError as error:

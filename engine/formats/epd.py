@@ -1,36 +1,60 @@
-"""Reads EPD files: one position a line, with operations such as `bm Nf3; id "first";`."""
+"""EPD: one position a line, with operations such as `bm Nf3; id "first";`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import chess
 
 from engine.formats.fen import parse_fen
+from engine.formats.movetext import Movetext
 from engine.formats.text import BadRecord
 
-_POSITION = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+)((?:\s+\d+(?![^\s;])){0,2})(.*)")
-_OPERATION = re.compile(r'(?:"(?:\\.|[^"\\])*"|[^;])+')
 COMMENT_STARTS = ("#", ";", "%", "//")
+LONGEST_RECORD = 8192  # characters; twice what the standard allows
+
+_END = r"(?![^\s;])"
+_POSITION = re.compile(
+    rf"(\S*/\S*\s+[wbWB](?:\s+[-KQkqA-Ha-h]+{_END}(?:\s+(?:-|[a-h][1-8]){_END})?)?){_END}"
+    rf"(?:\s+-{_END})*((?:\s+\d+{_END}){{0,2}})(.*)"
+)
+_STRING = r'"(?:\\.|[^"\\])*"'
+# An operation ends at a semicolon. Where that is missing, a known name begins the next.
+_NEXT = r"\s(?:[abdps]m|pv|id|ce|ac[dns]|hmvc|fmvn|c[09])\s"
+_OPERATION = re.compile(
+    rf'([abdps]m|pv)(?![^\s"])((?:(?!{_NEXT})[^;])*)'
+    rf'|([^\s;"]+)\s*({_STRING}(?={_NEXT})|(?:{_STRING}|[^;])*)|({_STRING})',
+    re.I,
+)
 
 
 @dataclass(frozen=True)
 class EpdRecord:
     line: int
     board: chess.Board
-    operations: dict[str, str]
+    written: list[tuple[str, str]]  # each operation's name, and its operands as they stand
+
+    @property
+    def operations(self) -> dict[str, str]:
+        return {name.lower(): _unquoted(operand) for name, operand in self.written}
+
+
+def _unquoted(operand: str) -> str:
+    is_string = re.fullmatch(_STRING, operand)
+    return re.sub(r'\\(["\\])', r"\1", operand[1:-1]) if is_string else operand.strip('"')
 
 
 def _parse(number: int, line: str) -> EpdRecord:
-    match = _POSITION.fullmatch(line)
-    if not match:
-        raise ValueError(f"{line[:60]!r} is not a position: it needs a FEN's first four fields")
-    operations = {}
-    for operation in _OPERATION.findall(match[3]):
-        name, operand = [*operation.split(maxsplit=1), "", ""][:2]
-        operations[name] = operand.strip().strip('"')
-    counters = match[2] or f" {operations.get('hmvc', 0)} {operations.get('fmvn', 1)}"
-    return EpdRecord(number, parse_fen((match[1] + counters).split()), operations)
+    if len(line) > LONGEST_RECORD:
+        raise ValueError(f"a record may have at most {LONGEST_RECORD} characters")
+    if not (match := _POSITION.fullmatch(line)):
+        raise ValueError(f"{line[:60]!r} is not a position: it needs a FEN's first fields")
+    found = _OPERATION.findall(match[3])
+    written = [(a or c or "c0", (b or d or bare).strip()) for a, b, c, d, bare in found]
+    placement, side, *rights = match[1].split()
+    counters = match[2].split() or [dict(written).get(*c) for c in (("hmvc", "0"), ("fmvn", "1"))]
+    board = parse_fen([placement, side.lower(), *[*rights, "-", "-"][:2], *counters])
+    return EpdRecord(number, board, written)
 
 
 def read_epd(lines: Iterable[str]) -> Iterator[EpdRecord | BadRecord]:
@@ -41,3 +65,22 @@ def read_epd(lines: Iterable[str]) -> Iterator[EpdRecord | BadRecord]:
                 yield _parse(number, line)
             except ValueError as error:
                 yield BadRecord(number, str(error))
+
+
+def moves_in(board: chess.Board, operand: str) -> frozenset[chess.Move]:
+    """Alternatives, each written as a game's move may be. Raise ValueError for any other word."""
+    text = Movetext()
+    text.add(0, f" {operand}")
+    if text.fault:
+        raise ValueError(text.fault.cause)
+    return frozenset(board.parse_san(token.text) for token in text.tokens if token.kind == "move")
+
+
+def format_epd(record: EpdRecord, added: Mapping[str, object]) -> str:
+    """The record with more operations, which replace any of its own that have their names."""
+    board = record.board
+    if (board.halfmove_clock, board.fullmove_number) != (0, 1):
+        added = {"hmvc": board.halfmove_clock, "fmvn": board.fullmove_number, **added}
+    kept = [(name, operand) for name, operand in record.written if name not in added]
+    operations = (f"{name} {operand}".rstrip() + ";" for name, operand in (*kept, *added.items()))
+    return " ".join([board.epd(), *operations])

@@ -1,96 +1,139 @@
-"""Checks a game's moves as people write them, and rewrites them in the form python-chess expects.
+"""Splits a game's moves, as people write them, into tokens.
 
-python-chess passes over whatever it does not know, which can silently change a game.
+python-chess's own reader passes over whatever it does not know, which can silently change a game.
 """
 
 import re
+from typing import NamedTuple
 
 from engine.formats.text import BadRecord
 
-_SYMBOLS = {
-    "+/-": 16,
-    "-/+": 17,
-    "+/=": 14,
-    "=/+": 15,
-    "+-": 18,
-    "-+": 19,
-    "+=": 14,
-    "=+": 15,
-    "=": 10,
-    "∞": 13,
-    "⩲": 14,
-    "⩱": 15,
-    "±": 16,
-    "∓": 17,
-}
-_SYMBOL = "|".join(map(re.escape, _SYMBOLS))
+DEEPEST_VARIATION = 200
+
+_GLYPHS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "□": 7, "=": 10, "∞": 13, "N": 146}
+_GLYPHS |= {"+/=": 14, "+=": 14, "⩲": 14, "=/+": 15, "=+": 15, "⩱": 15, "+/-": 16, "±": 16}
+_GLYPHS |= {"-/+": 17, "∓": 17, "+-": 18, "-+": 19, "+--": 20, "++-": 20, "--+": 21, "-++": 21}
+_GLYPH = "|".join(re.escape(glyph) for glyph in sorted(_GLYPHS, key=len, reverse=True))
+_PLAIN = str.maketrans("♔♕♖♗♘♚♛♜♝♞×–—−‑", "KQRBNKQRBNx----", "♙♟\ufe0e\ufe0f")
+_DASH, _HALF = "[-–—−‑]", r"(?:1/2|½|0?[.,]5)"
+_PIECE = "[NBKRQ♔-♟][\ufe0e\ufe0f]?"
+_RESULT = re.compile(
+    rf"(?:(1\s*(?:{_DASH}|:)\s*0)|(0\s*(?:{_DASH}|:)\s*1)|{_HALF}\s*(?:{_DASH}|:)\s*{_HALF}|1/2|½)"
+)
+_MOVE = (
+    rf"(?:[Oo0]{_DASH}[Oo0](?:{_DASH}[Oo0])?"
+    rf"|(?:{_PIECE})?[a-h]?[1-8]?(?:[x:×]|{_DASH})?[a-h]"
+    rf"(?:[18](?:[=/]?(?:[nbrq](?![a-h]?[1-8])|{_PIECE}(?![a-hx]))|\([NBRQ]\))|[1-8]))"
+)
 _TOKEN = re.compile(
-    r"(?P<comment>\{[^}]*\}?)|(?P<remark>;.*|^(?:#|//).*)"
-    r"|(?P<result>1-0|0-1|1/2-1/2|½-½|\*)|(?P<open>\()|(?P<close>\))"
-    r"|(?P<move>[O0]-[O0](?:-[O0])?|[NBKRQ]?[a-h]?[1-8]?[-x]?[a-h][1-8](?:=?[nbrqNBRQ])?|--|Z0)"
-    rf"|(?P<glyph>\$\d+|[!?]{{1,2}})|(?P<symbol>{_SYMBOL})|(?P<number>\d{{1,9}})"
-    r"|e\.p\.|[+#.…\s]|(?P<unknown>\S+)"
+    r"(?P<comment>\{[^}]*\}?)|(?P<remark>;.*|^(?:#|//|%).*)|(?P<open>\()|(?P<close>\))"
+    rf"|(?P<result>\*|{_RESULT.pattern}(?![\d/]|{_DASH}))"
+    rf"|(?P<move>{_MOVE}|(?:--|Z0|0000)(?![-+/\w]))|e\.?\s?p\b\.?"
+    rf"|(?P<glyph>\$\d{{1,3}}(?!\d)|(?:{_GLYPH})(?<!N(?=\w)))|(?P<number>\d{{1,9}})"
+    r"|[+#.…,]|\s+|(?P<unknown>[^\s{}();]+|\})"
 )
 _FIRST_MOVE = re.compile(r"1\s*\.(?!\s*\.)")
+_FOREIGN_MOVE = re.compile(r"[^\W\d_a-z][^\W\d]{0,2}[1-8]?[-x:]?[^\W\d][1-8]\W*")
 
 
-def standard_result(text: str) -> str:
-    return text.replace("½", "1/2")
+class Token(NamedTuple):
+    kind: str  # move, glyph, comment, number, open or close
+    text: str  # a move's is standard; a glyph's is its number
+    line: int
+
+
+def standard_result(text: str) -> str | None:
+    if not (match := _RESULT.fullmatch(text.strip())):
+        return None
+    return "1-0" if match[1] else "0-1" if match[2] else "1/2-1/2"
+
+
+def _standard_move(text: str) -> str:
+    text = text.translate(_PLAIN)
+    if text[0] in "Oo0" and text != "0000":
+        return text.upper().replace("0", "O")
+    return re.sub(r"[/(]", "=", text).replace(":", "x").rstrip(")")
 
 
 class Movetext:
     """One game's moves, a line at a time. `fault` is the first thing that is wrong with them."""
 
     def __init__(self) -> None:
-        self.move_lines: list[int] = []  # where each move stands, variations included
+        self.tokens: list[Token] = []
+        self.has_moves = False
         self.result: str | None = None
         self.fault: BadRecord | None = None
-        self._words: list[str] = []
         self._main_plies = 0
-        self._open_comment: int | None = None  # the line that it starts on
-        self._open_variations: list[int] = []
-
-    def __str__(self) -> str:
-        return " ".join(self._words)
+        self._open_comment: list[Token] = []  # its lines so far
+        self._open_variations: list[int] = []  # the lines that they start on
+        self._last: tuple[int, str] = (
+            0,
+            "",
+        )  # the last token but comments: its place, and as written
 
     @property
     def is_in_comment(self) -> bool:
-        return self._open_comment is not None
+        return bool(self._open_comment)
 
     def is_restarted_by(self, line: str) -> bool:
         """Whether a line can only begin another game."""
         if self.result:
             return any(match.lastgroup == "move" for match in _TOKEN.finditer(line))
-        return bool(self.move_lines and not self._open_variations and _FIRST_MOVE.match(line))
+        return bool(self.has_moves and not self._open_variations and _FIRST_MOVE.match(line))
 
     def add(self, number: int, line: str) -> None:
         if self.is_in_comment:
             rest, end, line = line.partition("}")
-            self._words[-1] += f" {rest}{end}"
-            self._open_comment = None if end else self._open_comment
+            self._continue_comment(number, rest + end)
+            line = f" {line}"
         for match in _TOKEN.finditer(line):
-            if cause := self._take(number, match.lastgroup, match[0]):
+            if match.lastgroup and (cause := self._take(number, match.lastgroup, match[0])):
                 self.complain(number, cause)
 
     def complain(self, number: int, cause: str) -> None:
         self.fault = self.fault or BadRecord(number, cause)
 
-    def finish(self) -> None:
-        if self._open_comment is not None:
-            self.complain(self._open_comment, "a comment is never closed")
+    def finish(self, stated_result: str) -> None:
+        """A result that PGN does not know can look like a glyph or, as `0-0`, like a move."""
+        for token in self._open_comment[:1]:
+            self.complain(token.line, "a comment is never closed")
         for number in self._open_variations:
             self.complain(number, "a variation is never closed")
+        place, written = self._last
+        if self.result or not written:
+            return
+        marks = [token.kind for token in self.tokens[:place] if token.kind in ("number", "move")]
+        if marks[-1:] == ["number"]:
+            return
+        if written == stated_result:
+            del self.tokens[place]
+        elif written == "0-0" and marks[-3:] == ["number", "move", "move"]:
+            self.complain(
+                self.tokens[place].line, "the last 0-0 may be a result; number it, or tag it"
+            )
 
-    def _take(self, number: int, kind: str | None, text: str) -> str | None:
+    def _continue_comment(self, number: int, text: str) -> None:
+        self._open_comment.append(Token("comment", text, number))
+        if text.endswith("}"):
+            whole = "\n".join(part.text for part in self._open_comment)[:-1].strip()
+            self.tokens.append(self._open_comment[0]._replace(text=whole))
+            self._open_comment = []
+
+    def _take(self, number: int, kind: str, written: str) -> str | None:
+        text = written
         match kind:
+            case "unknown" if _FOREIGN_MOVE.fullmatch(text[:20]):
+                return f"{text!r} has another language's piece letters; PGN's are K, Q, R, B and N"
             case "unknown":
                 return f"{text[:40]!r} is not a move"
             case "move" if self.result:
                 return f"the move {text} follows the result"
             case "number" if text == "1" and self._main_plies > 1 and not self._open_variations:
                 return "the move numbers start again"
-            case "open" if not self.move_lines:
+            case "open" if not self.has_moves:
                 return "a variation comes before any move"
+            case "open" if len(self._open_variations) == DEEPEST_VARIATION:
+                return f"variations may be nested at most {DEEPEST_VARIATION} deep"
             case "close" if not self._open_variations:
                 return "a variation is closed that was never opened"
             case "open":
@@ -98,21 +141,23 @@ class Movetext:
             case "close":
                 self._open_variations.pop()
             case "move":
-                self.move_lines.append(number)
+                self.has_moves, text = True, _standard_move(text)
                 self._main_plies += not self._open_variations
-                text = text.replace("0", "O") if text[0] in "O0" else text
-            case "comment" if not text.endswith("}"):
-                self._open_comment = number
+            case "glyph":
+                text = str(_GLYPHS.get(text, text[1:]))
+            case "comment":
+                self._continue_comment(number, text[1:])
+                return None
             case "remark":
-                text = "{" + text.lstrip(";#/").replace("}", ")") + "}"
+                kind, text = "comment", text[2 if text[0] == "/" else 1 :].strip()
             case "result" if self._open_variations:
-                text = f"{{{text}}}"
+                kind = "comment"
+            case "result" if self.result not in (None, "*", standard_result(text)) and text != "*":
+                return "the game has two results"
             case "result":
-                self.result = standard_result(text)
+                self.result = standard_result(text) or self.result or "*"
                 return None
-            case "symbol":
-                text = f"${_SYMBOLS[text]}"
-            case "number" | None:
-                return None
-        self._words.append(text)
+        if kind != "comment":
+            self._last = len(self.tokens), written
+        self.tokens.append(Token(kind, text, number))
         return None

@@ -1,25 +1,22 @@
-"""Reads the games of a PGN file one at a time, and says where and why one cannot be read.
+"""Splits a PGN file into games, one at a time, and says where and why one cannot be read."""
 
-python-chess parses each game. But it ends a game at any blank line and keeps no line numbers, so
-the file is split here first.
-"""
-
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-import chess
 import chess.pgn
 
+from engine.errors import UserError
+from engine.formats.games import build_game, restate
 from engine.formats.movetext import Movetext, standard_result
-from engine.formats.text import BadRecord
-from engine.positions import why_unplayable
+from engine.formats.text import LONGEST_TEXT, BadRecord
 
-_TAG = re.compile(r'\[\s*(\w[\w+#=:-]*)\s*"(.*)"\s*\]')
-_BETWEEN_TAGS = re.compile(r'(?<="\])\s*(?=\[\w+ ")')
-_RESULTS = {"1-0", "0-1", "1/2-1/2"}
-_ESCAPE = "%"  # the standard's mark for a line that is no part of any game
+MOST_LINES = 1_000_000  # in a game
+
+# A value is escaped as the standard says, or else runs to the first quote before a bracket.
+_TAG = re.compile(r'\[\s*(\w[\w+#=:-]*)\s*"((?:[^"\\]|\\.)*+(?="\s*\])|.*?)"\s*\]\s*')
+_TAG_AFTER_RESULT = re.compile(r'(?:(?<=[-/][012])|(?<=\*)) ?\ufeff?(?=\[Event ")')
+_NAMES = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, "FEN", "SetUp", "Variant")}
 
 
 @dataclass(frozen=True)
@@ -29,17 +26,6 @@ class PgnRecord:
     line: int
     text: str
     game: chess.pgn.Game | BadRecord
-
-
-class _StrictBuilder(chess.pgn.GameBuilder[chess.pgn.Game]):
-    moves_read = 0
-
-    def visit_move(self, board: chess.Board, move: chess.Move) -> None:
-        super().visit_move(board, move)
-        self.moves_read += 1
-
-    def handle_error(self, error: Exception) -> None:
-        raise error
 
 
 class _Draft:
@@ -54,67 +40,75 @@ class _Draft:
     @property
     def is_only_comment(self) -> bool:
         moves = self.moves
-        return not (self.tags or moves.move_lines or moves.result or moves.fault)
+        return not (self.tags or moves.has_moves or moves.result or moves.fault)
 
     def is_ended_by(self, line: str) -> bool:
-        moves, tag = self.moves, _TAG.fullmatch(_BETWEEN_TAGS.split(line)[0])
-        follows_gap = not self.source[-1].strip()
+        moves, tag, follows_gap = self.moves, _TAG.match(line), not self.source[-1].strip()
         if moves.is_in_comment:
             return bool(tag and tag[1] == "Event")
         if tag:
             is_repeated = tag[1] in self.tags and (follows_gap or tag[1] == "Event")
-            return bool(moves.move_lines or moves.result or is_repeated)
+            return bool(moves.has_moves or moves.result or is_repeated or self._is_only_noise)
         return moves.is_restarted_by(line) or bool(moves.result and follows_gap and line)
+
+    @property
+    def _is_only_noise(self) -> bool:
+        """Such as a title, which must not spoil the game below it."""
+        return bool(self.moves.fault and not self.tags and not self.source[0].startswith("["))
 
     def add(self, number: int, source: str) -> None:
         self.source.append(source)
-        line = source.strip()
-        if not line or (line.startswith(_ESCAPE) and not self.moves.is_in_comment):
+        if self.moves.is_in_comment:
+            self.moves.add(number, source)
             return
-        if self.moves.is_in_comment or not line.startswith("["):
-            self.moves.add(number, line)
+        line, start = source.lstrip(), 0
+        while tag := _TAG.match(line, start):
+            self._add_tag(number, _NAMES.get(tag[1].lower(), tag[1]), tag[2])
+            start = tag.end()
+        if line.startswith("[", start):
+            self.moves.complain(number, f"{line[start : start + 40]!r} is not a tag")
         else:
-            for text in _BETWEEN_TAGS.split(line):
-                self._add_tag(number, text)
+            self.moves.add(number, line[start:])
 
-    def _add_tag(self, number: int, text: str) -> None:
-        if not (tag := _TAG.fullmatch(text)):
-            self.moves.complain(number, f"{text[:40]!r} is not a tag")
-            return
-        self.line = self.line if self.tags else number
-        if self.tags.setdefault(tag[1], tag[2]) != tag[2]:
-            self.moves.complain(number, f"the tag {tag[1]} has two values")
+    def _add_tag(self, number: int, name: str, written: str) -> None:
+        self.line, value = self.line if self.tags else number, re.sub(r'\\(["\\])', r"\1", written)
+        if self.tags.setdefault(name, value) != value:
+            self.moves.complain(number, f"the tag {name} has two values")
+
+    def final_tags(self) -> dict[str, str] | BadRecord:
+        """With the result, wherever it is stated, in its standard form."""
+        tags, stated = dict(self.tags), self.tags.get("Result", "*")
+        results = {standard_result(stated), self.moves.result} - {None, "*"}
+        if len(results) > 1:
+            return BadRecord(self.line, "the Result tag disagrees with the result after the moves")
+        if stated not in ("*", "?", "") and not standard_result(stated):  # such as a forfeit's +/-
+            restate(tags, "Result", "*")
+        return tags | {"Result": next(iter(results), None) or "*"}
 
     def parse(self) -> chess.pgn.Game | BadRecord:
-        moves, builder = self.moves, _StrictBuilder()
-        moves.finish()
-        stated = standard_result(self.tags.get("Result", "*"))
-        results = {stated, moves.result} & _RESULTS
-        if len(results) > 1:
-            moves.complain(self.line, "the Result tag disagrees with the result after the moves")
-        if moves.fault:
-            return moves.fault
-        tags = self.tags | {"Result": next(iter(results), "*")}
-        if stated not in (*_RESULTS, "*", "?", ""):  # such as a forfeit's +/-
-            tags.setdefault("StatedResult", stated)
-        head = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
-        try:
-            chess.pgn.read_game(io.StringIO(f"{head}\n{moves}"), Visitor=lambda: builder)
-            game = builder.result()
-            reason = why_unplayable(game.board())
-        except (chess.IllegalMoveError, chess.AmbiguousMoveError, chess.InvalidMoveError) as error:
-            return BadRecord(moves.move_lines[builder.moves_read], str(error))
-        except ValueError as error:
-            reason = str(error)
-        return BadRecord(self.line, f"in the game that starts here: {reason}") if reason else game
+        self.moves.finish(self.tags.get("Result", "*"))
+        tags = self.moves.fault or self.final_tags()
+        return (
+            tags if isinstance(tags, BadRecord) else build_game(self.line, tags, self.moves.tokens)
+        )
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Where files are joined, a game can start on the line of the last one's result."""
+    for number, line in enumerate(lines, 1):
+        for part in _TAG_AFTER_RESULT.split(line) if '[Event "' in line else [line]:
+            yield number, part
 
 
 def _drafts(lines: Iterable[str]) -> Iterator[_Draft]:
     """A comment between games belongs to the next; one that ends the file, to the last."""
-    previous, draft = None, _Draft(1)
-    for number, source in enumerate(lines, 1):
+    previous, draft, start, size = None, _Draft(1), 1, 0
+    for number, source in _numbered(lines):
         if draft.source and draft.is_ended_by(source.strip()):
-            previous, draft = draft, _Draft(number)
+            previous, draft, start, size = draft, _Draft(number), number, 0
+        if (size := size + len(source)) > LONGEST_TEXT or number - start >= MOST_LINES:
+            limits = f"{LONGEST_TEXT:,} characters or {MOST_LINES:,} lines"
+            raise UserError(f"the game at line {start} has over {limits}")
         if draft.source or source.strip():
             draft.line = draft.line if draft.source else number
             draft.add(number, source)
@@ -129,10 +123,12 @@ def _drafts(lines: Iterable[str]) -> Iterator[_Draft]:
         yield draft
 
 
-def count_games(lines: Iterable[str]) -> int:
-    return sum(1 for _ in _drafts(lines))
+def read_tags(lines: Iterable[str]) -> Iterator[dict[str, str] | BadRecord]:
+    """Each game's tags, whatever its moves are."""
+    return (draft.final_tags() for draft in _drafts(lines))
 
 
-def read_games(lines: Iterable[str]) -> Iterator[PgnRecord]:
-    for draft in _drafts(lines):
-        yield PgnRecord(draft.line, "\n".join(draft.source).rstrip(), draft.parse())
+def read_games(lines: Iterable[str], skipped: int = 0) -> Iterator[PgnRecord]:
+    for number, draft in enumerate(_drafts(lines)):
+        if number >= skipped:
+            yield PgnRecord(draft.line, "\n".join(draft.source).rstrip(), draft.parse())

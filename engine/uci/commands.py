@@ -51,12 +51,17 @@ class Commands:
     def eval(self, arguments: str) -> None:
         self._channel.send(*formatting.evaluation_lines(self._engine, self._board()))
 
-    def bench(self, arguments: str) -> None:
-        run_benchmark(self._channel.send)
+    def bench(self, control: Control) -> None:
+        run_benchmark(self._channel.send, control)
+        if control.is_stopped:
+            self._channel.send_note("bench was stopped")
 
-    def perft(self, go: Go) -> None:
-        counts = self._engine.perft(self._board(), go.count("perft") or 0)
-        self._channel.send(*formatting.perft_lines(counts))
+    def perft(self, go: Go, control: Control) -> None:
+        counts = self._engine.perft(self._board(), go.count("perft") or 0, control=control)
+        if len(counts) < self._board().legal_moves.count():
+            self._channel.send_note("perft was stopped")
+        else:
+            self._channel.send(*formatting.perft_lines(counts))
 
     def go(self, go: Go, control: Control) -> str:
         """Search, and return the `bestmove` line. There is one whatever goes wrong."""
@@ -69,6 +74,10 @@ class Commands:
             for text in go.search_moves:
                 with contextlib.suppress(ValueError):
                     root_moves.append(parse_move(board, text))
+            if go.search_moves and not any(root_moves):
+                self._channel.send_note(
+                    "none of the searchmoves is legal, so all moves are searched"
+                )
             result = self._engine.search(
                 board,
                 go.limit(board.turn),

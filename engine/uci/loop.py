@@ -10,8 +10,21 @@ from engine.uci.channel import Channel
 
 _COMMAND = re.compile(
     r"(?<!\S)(uci|isready|ucinewgame|setoption|position|go|stop|ponderhit|quit|debug|register"
-    r"|d|eval|bench)(?!\S)"
+    r"|d|eval|bench|help)(?!\S)"
 )
+_HELP = (
+    "this is a UCI chess engine, meant for a GUI. Try: position startpos moves e2e4; "
+    "go movetime 1000; stop; d; eval; go perft 5; bench; uci (lists the options); quit. "
+    "kingsnake --help, in a shell, lists its tools"
+)
+
+
+def _advice(word: str) -> str:
+    from difflib import get_close_matches
+
+    commands = re.findall("[a-z]+", _COMMAND.pattern)
+    alike = "".join(f"did you mean {w}? " for w in get_close_matches(word.lower(), commands, 1))
+    return f"unknown command {word!r}; {alike}help lists the commands"
 
 
 def _commands(channel: Channel) -> Iterator[tuple[str, str]]:
@@ -22,6 +35,8 @@ def _commands(channel: Channel) -> Iterator[tuple[str, str]]:
             yield "too_long", match[1] if match else ""
             if match and match[1] == "go":  # which is owed a move all the same
                 yield "go", "depth 1"
+        elif line.strip() and (not match or match[1] == "help"):
+            channel.send_note(_HELP if match else _advice(line.split()[0][:40]))
         elif match and match[1] not in ("debug", "register"):
             yield match[1], line[match.end() :]
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import chess
 
 from engine.formats.fen import parse_fen
+from engine.positions import LONGEST_GAME
 from search.limits import Limit
-
-LONGEST_GAME = 20_000  # plies; the rules end any game before 18,000
 
 _MOVE = re.compile(r"([a-h][1-8])(?!\1)[a-h][1-8][nbrq]?")
 _VALUE_WORD = re.compile(r"\svalue(?!\S)", re.I)

@@ -20,7 +20,7 @@ from search.core import load_core
 Task = Callable[[Commands], None]
 
 _POLL = 0.01
-_QUIT_TIMEOUT = 5.0  # seconds that `quit` allows for work that `stop` cannot end, such as a perft
+_QUIT_TIMEOUT = 5.0  # seconds that `quit` allows a script's perft or bench
 
 
 class Session:
@@ -30,6 +30,7 @@ class Session:
         self._channel = channel
         self._tasks: queue.SimpleQueue[Task | None] = queue.SimpleQueue()
         self._unanswered: dict[Control, Go] = {}
+        self._counting = Control()  # stops every perft and bench that has been asked for so far
         self._is_compiling = False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -37,8 +38,11 @@ class Session:
     def handle(self, command: str, arguments: str) -> None:
         searches = list(self._unanswered)
         if command == "stop":
-            for control in searches:
+            for control in *searches, self._counting:
                 control.stop()
+            self._counting = Control()
+        elif command == "bench":
+            self._tasks.put(partial(Commands.bench, control=self._counting))
         elif command == "ponderhit":
             for control in searches:
                 control.ponder_hit()
@@ -51,7 +55,8 @@ class Session:
 
     def quit(self) -> None:
         """Stop searching and finish what is queued, unless that means a long wait."""
-        self.handle("stop", "")
+        for control in list(self._unanswered):
+            control.stop()
         self._tasks.put(None)
         deadline = time.monotonic() + _QUIT_TIMEOUT
         while self._thread.is_alive() and not self._is_compiling and time.monotonic() < deadline:
@@ -70,7 +75,7 @@ class Session:
             self._channel.send_error("; ".join(go.faults))
         if go.wants_perft:
             if not go.faults:
-                self._tasks.put(lambda commands: commands.perft(go))
+                self._tasks.put(partial(Commands.perft, go=go, control=self._counting))
             return
         control = Control(ponder=go.ponders)
         self._unanswered[control] = go

@@ -18,7 +18,7 @@ INTERRUPTED = 130
 # Each subcommand is the function `command` of a module, which is imported only when it is needed.
 _GROUPS = {
     "review": ("analyse", "annotate"),
-    "measuring": ("bench", "compare", "suite", "match", "versus", "latency", "xboard"),
+    "measuring": ("bench", "compare", "suite", "match", "versus", "ratings", "latency", "xboard"),
     "training": ("selfplay", "train", "generation", "lineage", "calibrate"),
 }
 _MODULES = {name: f"kingsnake.cli.{g}.{name}" for g, names in _GROUPS.items() for name in names}
@@ -44,7 +44,7 @@ class _Subcommands(click.Group):
 def app() -> None:
     """With no arguments, Kingsnake is a UCI chess engine: add this command to a chess GUI.
 
-    With --tuning alone, it also lists the search's margins as UCI options.
+    `kingsnake --tuning`, with nothing after it, also lists the search's margins as UCI options.
     """
 
 

@@ -1,5 +1,6 @@
 """The kinds of value that flags take, and the flags that several subcommands share."""
 
+import contextlib
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
@@ -39,9 +40,10 @@ class Count(click.IntRange):
     name = "n"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> Any:
-        if not (number := click.FLOAT.convert(value, param, ctx)).is_integer():
-            self.fail(f"{value} is not a whole number", param, ctx)
-        return super().convert(int(number), param, ctx)
+        with contextlib.suppress(ValueError):
+            if (number := float(value)).is_integer():
+                return super().convert(int(number), param, ctx)
+        raise click.BadParameter(f"{value} is not a whole number", ctx, param)
 
 
 def together(*flags: Callable[[Any], Any]) -> Callable[[Function], Function]:
@@ -57,6 +59,17 @@ def cores_flag(name: str, meaning: str) -> Callable[[Function], Function]:
     return option(name, type=Count(1, 1024), default=cpu_count(), help=meaning)
 
 
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError as error:
+        raise click.BadParameter(f"there is no text encoding called {name}") from error
+    return name
+
+
+encoding_flag = option(
+    "--encoding", type=_encoding, metavar="NAME", help="of the input, if it is misjudged"
+)
 json_flag = option("--json", "as_json", is_flag=True, help="print the results as JSON")
 scheduler_flag = option("--scheduler", metavar="ADDRESS", help="run on the Dask cluster there")
 concurrency_flag = option("--concurrency", type=Count(1, 1024), default=1, help="jobs at once")
@@ -76,7 +89,9 @@ player_flags = together(
 
 def engine_with(options: Sequence[str]) -> Engine:
     """As `option_flag` describes it."""
-    settings = {name: value for name, _, value in (text.partition("=") for text in options)}
+    settings = {
+        name: value for name, _, value in (text.lstrip("=").partition("=") for text in options)
+    }
     try:
         load_core(warn)
         return Engine(settings, on_notice=warn)

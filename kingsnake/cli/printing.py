@@ -17,6 +17,13 @@ def print_json(results: object) -> None:
     print(json.dumps(results, indent=2, allow_nan=False))
 
 
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for label, *cells in rows:
+        padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
+        print(printable("  ".join([label.ljust(widths[0]), *padded])).rstrip())
+
+
 def warn(message: object) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 

@@ -16,6 +16,7 @@ _HUMAN_SPREAD = 250
 _ACCURACY_DECAY = 5
 _LOST = 0.3  # the expected score at which a game counts as lost
 _LINE_PLIES = 8
+_KNOWN_ENDINGS, _WINNING = 4, 100  # up to so many pieces, the network has learned from tablebases
 
 
 class Mark(Enum):
@@ -52,7 +53,14 @@ class Judgement:
     def loss(self) -> float:
         before, after = self.chances
         is_excused = not self.move or self.best.moves[:1] in ((), (self.move,))
-        return 0.0 if is_excused else max(before - after, 0.0)
+        return 0.0 if is_excused or self._keeps_known_result else max(before - after, 0.0)
+
+    @property
+    def _keeps_known_result(self) -> bool:
+        """In the smallest endings a score tells a win from a draw; its size only shows how near."""
+        before, after = self.best.score, -self.reply.score
+        is_small = chess.popcount(self.board.occupied) <= _KNOWN_ENDINGS
+        return is_small and (min(before, after) > _WINNING or max(before, after) < -_WINNING)
 
     @property
     def mark(self) -> Mark | None:

@@ -26,6 +26,15 @@ def warn_of_damage(path: Path, error: FormatError) -> None:
     _log.warning(f"skipping {path}: {error}")
 
 
+def is_sound(path: Path) -> bool:
+    try:
+        read_shard(path)
+    except FormatError as error:
+        warn_of_damage(path, error)
+        return False
+    return True
+
+
 def _without_copies(labels: Mapping[Path, Label]) -> Iterator[Path]:
     """Runs with one seed play the same games, so a shorter shard can be part of a longer one."""
     sizes, seen = {(label.games, label.turns) for label in labels.values()}, set[bytes]()

@@ -73,7 +73,7 @@ class Run:
 
     identity: str  # begins its shards' names, and seeds them, so different runs can share a folder
     settings: Settings
-    chosen: tuple[str, ...]  # the settings, and perhaps "network", that were not the default
+    chosen: tuple[str, ...]  # the settings that were given, and "network" unless it is shipped
     network: NetworkFile | None
     syzygy: str | None = None
     shard_positions: int = 50_000
@@ -99,10 +99,6 @@ def stored_runs(folder: Path) -> Iterator[tuple[str, Label]]:
                 break
 
 
-def _differences(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> tuple[str, ...]:
-    return tuple(name for name in defaults if values[name] != defaults[name])
-
-
 def find_run(
     folder: Path, given: Mapping[str, int], network: NetworkFile | None, **others: Any
 ) -> Run:
@@ -116,7 +112,8 @@ def find_run(
         settings = stored_settings(label.settings)
         stored = {**settings, "network": label.network}
         first_defaults = {**UNSTATED_SETTINGS, "network": _FIRST_SHIPPED_NETWORK}
-        chosen = tuple(label.settings.get("chosen", _differences(stored, first_defaults)))
+        unusual = (name for name in stored if stored[name] != first_defaults[name])
+        chosen = tuple(label.settings.get("chosen", unusual))
         if "network" not in chosen and asked["network"] == defaults["network"]:
             stored["network"] = asked["network"]
         if asked.items() <= stored.items() and asked.keys() >= set(chosen):
@@ -130,5 +127,5 @@ def find_run(
     fresh = Settings(**given)
     described = json.dumps([asked["network"], asdict(fresh)], sort_keys=True)
     identity = hashlib.sha256(described.encode()).hexdigest()[:12]
-    chosen = _differences(defaults | asked, defaults)
+    chosen = (*given, *["network"] * (asked["network"] != defaults["network"]))
     return Run(identity=identity, settings=fresh, chosen=chosen, network=network, **others)

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -16,7 +16,7 @@ from bitboards.convert import outline_of
 from compiler.records import allocate, allocate_array, raw_bytes, size_of
 from engine.errors import UserError
 from kingsnake.outputs import write_atomically
-from kingsnake.training.catalogue import count_positions
+from kingsnake.training.catalogue import count_positions, is_sound
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import (
     MAX_GAME_PLIES,
@@ -34,6 +34,7 @@ from search.syzygy.library import Library
 from search.tuning import make_tuning
 
 _log = logging.getLogger(__name__)
+_SHARDS_VERIFIED = 1000  # the latest, on resuming; of the others only the labels are read
 _TURNS_PER_KEPT = 4  # room for far more than are ever needed; pages that stay untouched are free
 
 
@@ -95,17 +96,26 @@ def _jobs(run: Run, missing: int, taken: set[str]) -> Iterator[_Job]:
 
 
 def play_games(
-    run: Run, positions: int, folder: Path, executor: Executor, progress: Progress
+    run: Run,
+    positions: int,
+    folder: Path,
+    executor: Executor,
+    progress: Progress,
+    taken: Collection[str] = (),
 ) -> tuple[int, float]:
-    """Play until `folder` holds that many positions of this run. Return its count, and the rate."""
+    """Play until `folder` holds that many positions of this run. Return its count, and the rate.
+
+    Shards whose names are `taken` lie elsewhere, and are not played again.
+    """
     existing = sorted(folder.glob(f"{run.identity}-*{SUFFIX}"))
-    held = resumed = sum(count_positions(existing).values())
+    sound = [*existing[:-_SHARDS_VERIFIED], *filter(is_sound, existing[-_SHARDS_VERIFIED:])]
+    held = resumed = sum(count_positions(sound).values())
     if resumed:
         _log.info(f"resuming: {folder} holds {resumed} positions of this run")
     load_training_core()
     started, rate = time.perf_counter(), 0.0
     with progress("positions", positions) as report:
-        jobs = _jobs(run, positions - held, {path.name for path in existing})
+        jobs = _jobs(run, positions - held, {*taken, *(path.name for path in existing)})
         for job, shard in executor.run(_play_shard, jobs):
             write_atomically(folder / job.name, shard.encode())
             held += shard.label.kept

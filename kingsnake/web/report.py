@@ -55,7 +55,7 @@ def _move(judged: Judgement, remarks: str) -> dict[str, Any]:
 
 def _side(review: Review, side: chess.Color) -> dict[str, Any]:
     colour, marks = chess.COLOR_NAMES[side].title(), [judged.mark for judged in review.of(side)]
-    name = review.game.headers.get(colour, "?").replace('\\"', '"').replace("\\\\", "\\")
+    name = review.game.headers.get(colour, "?")
     return {
         "name": colour if name in ("?", "") else name,
         "accuracy": review.accuracy(side),

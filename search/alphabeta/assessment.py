@@ -18,7 +18,7 @@ from search.alphabeta.table import NO_ENTRY, stored_bound, stored_evaluation, st
 from search.layout import NO_SCORE, Depth
 from search.scores import is_decisive, proves_side_of
 
-_PAWNS = 2  # corrections come in three kinds: by `WHITE`'s pieces, by `BLACK`'s, and by these
+_PAWNS = 2  # corrections come in three kinds: by `WHITE`'s non-pawns, by `BLACK`'s, and by these
 _WEIGHT_BITS = 12
 
 

@@ -61,7 +61,7 @@ class IterativeDeepening:
     def _finding(self, variation: Variation) -> Finding:
         line, score = variation.line, variation.score
         score = self._evaluation if variation.bound == NO_BOUND else score
-        if self._worker.noise and DRAW < abs(score) < MATING:  # it errs in moves, not in its word
+        if self._worker.noise and DRAW < abs(score) < MATING:  # a weak level reports without noise
             score = self._core.evaluate_line(self._worker, line)
         moves = tuple(first(line.moves, line.length))
         return Finding(moves, score, variation.bound, variation.depth, variation.selective_depth)

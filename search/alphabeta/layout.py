@@ -47,7 +47,7 @@ class Histories(Record):
     capture: Annotated[Array[Array[Int16]], PLACEMENTS, 8]
     # an earlier move's placement, this move's
     continuation: Annotated[Array[ByPlacement], PLACEMENTS]
-    # the pawns' key, White's pieces' or Black's pieces'; a slot for that key; side
+    # the key of White's non-pawns, of Black's or of the pawns; a slot for that key; side
     correction: Annotated[Array[Array[BySide]], 3, CORRECTION_SLOTS]
 
 
@@ -119,7 +119,7 @@ class Worker(Record):
     """All that one thread needs to search."""
 
     nodes: int
-    node_limit: Volatile[int]  # Python stops a search by setting this to zero
+    node_limit: Volatile[int]  # Python stops a search by lowering this
     table: Link[Table]
     root_depth: Depth
     root_move: Move  # the one being searched

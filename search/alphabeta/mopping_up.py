@@ -1,4 +1,4 @@
-"""Mop-up evaluation, against a bare king. All is won there, so a network sees no way forward."""
+"""Mop-up evaluation, against a bare king. To a network, all such wins look alike."""
 
 from bitboards.basics import contains, file_of, has_several, opponent, rank_of
 from bitboards.layout import BISHOP, BLACK, DARK_SQUARES, KING, KNIGHT, WHITE, Position, Square

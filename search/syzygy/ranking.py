@@ -16,6 +16,7 @@ from search.syzygy.layout import UNKNOWN, WIN, Distance, Prober
 
 _LEISURELY_PLIES = 70
 _BEST = 10_000
+_RESULTS = "loss", "blessed loss", "draw", "cursed win", "win"
 
 
 class Root(NamedTuple):
@@ -26,6 +27,13 @@ class Root(NamedTuple):
     position: Position
     key_history: KeyHistory
     moves: list[Move]  # all that are legal
+
+
+class Probe(NamedTuple):
+    """For the side to move. A cursed win and a blessed loss are drawn by the fifty-move rule."""
+
+    result: str
+    dtz: Distance | None  # None without the DTZ file
 
 
 class Verdict(NamedTuple):
@@ -72,15 +80,30 @@ def _by_outcome(root: Root, moves: Sequence[Move]) -> dict[Move, Verdict]:
     return verdicts
 
 
+def _load(root: Root) -> bool:
+    """Give the prober the root. Return whether a table could hold it."""
+    pieces = sum(piece != NO_PIECE for piece in first(root.position.board, 64))
+    raw_bytes(root.prober.positions[0])[:] = raw_bytes(root.position)
+    return pieces <= root.prober.max_pieces and not root.position.castling_rooks
+
+
+def probe_root(root: Root) -> Probe | None:
+    if not _load(root) or (outcome := root.core.probe_outcome(root.prober, 0)) == UNKNOWN:
+        return None
+    distance = root.core.probe_distance(root.prober, 0)
+    is_too_slow = distance != UNKNOWN and abs(distance) + root.position.halfmove_clock > FIFTY_MOVES
+    if abs(outcome) == WIN and is_too_slow and root.moves:
+        outcome //= 2
+    return Probe(_RESULTS[outcome + WIN], None if distance == UNKNOWN else distance)
+
+
 def rank_moves(root: Root, moves: Sequence[Move]) -> tuple[dict[Move, Verdict], bool]:
     """Verdicts, if the tables cover the root, and whether they rest on distances.
 
     Without distances only the search can make progress, for which it must go on probing.
     """
-    pieces = sum(piece != NO_PIECE for piece in first(root.position.board, 64))
-    if pieces > root.prober.max_pieces or root.position.castling_rooks:
+    if not _load(root):
         return {}, False
-    raw_bytes(root.prober.positions[0])[:] = raw_bytes(root.position)
     if verdicts := _by_distance(root, moves):
         return verdicts, True
     return _by_outcome(root, moves), False

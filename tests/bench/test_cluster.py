@@ -2,10 +2,13 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
+import psutil
 import pytest
 
 from kingsnake.training.kernels.core import load_training_core
@@ -28,8 +31,9 @@ def cluster(tmp_path):
         ]
         command += ["--dashboard-address", "127.0.0.1:0"]
         environment = {**os.environ, "PYTHONPATH": str(ROOT)}
-        processes.append(subprocess.Popen(command, env=environment, cwd=tmp_path))
+        processes.append(subprocess.Popen(command, env=environment, cwd=tmp_path, preexec_fn=heed))
 
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
     processes, details = [], tmp_path / "scheduler.json"
     try:
         dask("scheduler", "--port", "0", "--scheduler-file", details)
@@ -51,23 +55,33 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
-def run_and_kill_a_worker(cluster, is_midway, *arguments):
+def run_and_kill_a_worker(cluster, is_midway, *arguments, end=subprocess.Popen.kill):
     address, worker = cluster
     command = [*KINGSNAKE, *map(str, arguments), "--scheduler", address, "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         wait_for(is_midway)
         assert process.poll() is None
-        worker.kill()
+        end(worker)
         return json.loads(process.communicate(timeout=4 * PATIENCE)[0])
 
 
-def test_a_match_survives(cluster, tmp_path):
+def interrupt_with_its_engines(worker):
+    for engine in psutil.Process(worker.pid).children():
+        engine.send_signal(signal.SIGINT)
+    time.sleep(1)
+    worker.send_signal(signal.SIGINT)
+
+
+@pytest.mark.parametrize("end", [subprocess.Popen.kill, interrupt_with_its_engines])
+def test_a_match_survives(cluster, tmp_path, end):
     pgn = tmp_path / "out.pgn"
     results = run_and_kill_a_worker(
         cluster,
         lambda: pgn.exists() and pgn.read_text().count("[Event") >= 6,
         *("match", "kingsnake", "kingsnake", "--games", 20, "--nodes", 500, "--pgn", pgn),
+        end=end,
     )
+    assert not any(count for faults in results["audit"].values() for count in faults.values())
     assert results["total"]["pentanomial"] == [0, 0, 10, 0, 0]
     assert pgn.read_text().count("[Event") == 20
 

@@ -1,3 +1,4 @@
+import contextlib
 import gc
 import shutil
 
@@ -78,6 +79,8 @@ def test_a_dropped_or_closed_engine_frees_its_memory_at_once():
         assert megabytes() < before + 50
         with Engine({"Hash": 256}) as engine:
             used(engine)
+            with contextlib.suppress(ZeroDivisionError):
+                engine.search(chess.Board(), Limit(nodes=1e4), on_progress=lambda result: 1 / 0)
         assert megabytes() < before + 50
     finally:
         gc.enable()

@@ -28,7 +28,13 @@ def test_both_ways_in_give_the_same_classes():
 
 @pytest.mark.parametrize(
     ("arguments", "output"),
-    [([], "bestmove"), (["match", "kingsnake", "kingsnake", "--games=2", "--nodes=9"], "2 games")],
+    [
+        ([], "bestmove"),
+        (
+            ["match", "kingsnake", "kingsnake", "--games=2", "--nodes=9"],
+            "#2: illegal move 0, illegal PV 0, time loss 0, crash 0",
+        ),
+    ],
 )
 def test_the_command_works_whatever_the_user_s_modules_are_called(tmp_path, arguments, output):
     for name in *CLASHES, "bench":

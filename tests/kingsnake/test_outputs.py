@@ -69,6 +69,9 @@ def test_a_second_run_is_refused_until_the_first_is_gone(folder, command, sign_o
                 assert time.monotonic() < deadline
                 time.sleep(0.02)
             assert_refused(kingsnake(*command.split(), cwd=folder), "new is in use by another run")
+            if command.startswith("generation"):
+                intruder = kingsnake("train", "games", "--out", "new/best.nnue", cwd=folder)
+                assert_refused(intruder, "new is in use by another run")
         finally:
             first.kill()
     with start() as third:

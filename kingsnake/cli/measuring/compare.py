@@ -6,12 +6,11 @@ from typing import Any
 import click
 from click import option
 
-from bench.engines.players import OWN_COMMAND, make_players, split_command
+from bench.engines.players import OWN_COMMAND, Player, make_players
 from bench.measure.compare import METRICS, Figures, Workload, compare
 from bench.measure.tree_sizes import tree_sizes
-from engine.errors import printable
 from kingsnake.cli.flags import ENGINE_HELP, Count, Number, given_in, json_flag, player_flags
-from kingsnake.cli.printing import print_json, progress
+from kingsnake.cli.printing import print_json, print_table, progress
 
 
 def _ratios(own: Figures, other: Figures) -> Figures:
@@ -25,13 +24,6 @@ def _cell(value: float | None) -> str:
     return f"{value:,.0f}" if value >= 100 or isinstance(value, int) else f"{value:.3g}"
 
 
-def _print_table(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for label, *cells in rows:
-        padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
-        print(printable("  ".join([label.ljust(widths[0]), *padded])))
-
-
 @click.command("compare", epilog=ENGINE_HELP)
 @click.argument("engines", nargs=-1)
 @player_flags
@@ -41,16 +33,16 @@ def _print_table(rows: list[list[str]]) -> None:
 @option("--no-perft", "skips_perft", is_flag=True, help="leave out perft")
 @json_flag
 def command(engines: list[str], as_json: bool, **flags: Any) -> None:
-    """Measure speed and memory beside other engines: medians, and ratios to each.
+    """Measure speed and memory beside other engines.
 
-    Kingsnake is engine 1.
+    It gives medians, and ratios to each. Kingsnake is engine 1.
 
     Example: kingsnake compare stockfish ethereal-chess --rounds 5
     """
-    commands = [split_command(text) for text in engines]
-    if commands[:1] != [(OWN_COMMAND,)]:
-        commands.insert(0, (OWN_COMMAND,))
-    players = make_players(commands, flags["options"], flags["names"])
+    listed = [Player.running(text) for text in engines]
+    if not listed or listed[0].command != (OWN_COMMAND,):
+        listed.insert(0, Player.running(OWN_COMMAND))
+    players = make_players(listed, flags["options"], flags["names"])
     figures = compare(players, Workload(**given_in(flags, Workload)), progress)
     medians = dict(zip((player.name for player in players), figures, strict=True))
     own, *others = medians
@@ -62,7 +54,7 @@ def command(engines: list[str], as_json: bool, **flags: Any) -> None:
 
     columns = {**medians, **{f"ratio to {name}": figures for name, figures in ratios.items()}}
     rows = [[label, *(_cell(c[name]) for c in columns.values())] for name, label in METRICS.items()]
-    _print_table([["", *columns], *rows])
+    print_table([["", *columns], *rows])
     print("\nNodes to search the start position")
     heading = ["Depth", "Minimax", "Alpha-beta", "Full search"]
-    _print_table([heading, *([*map(_cell, astuple(size))] for size in sizes)])
+    print_table([heading, *([*map(_cell, astuple(size))] for size in sizes)])

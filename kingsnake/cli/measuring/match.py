@@ -7,18 +7,21 @@ from typing import Any
 import click
 from click import option
 
-from bench.engines.players import Player, make_players, split_command
+from bench.engines.engine_file import read_engines
+from bench.engines.players import Player, make_players
 from bench.executor import open_executor
 from bench.match.clock import Pace, TimeControl
 from bench.match.endings import Adjudication
 from bench.match.game import Conditions
 from bench.match.openings import FileOpenings, MadeUpOpenings, Openings
 from bench.match.runner import Match, MatchRun
+from bench.match.standings import Standings
 from bench.match.statistics import Sprt
 from engine.errors import UserError
+from engine.formats.text import TextFile
 from kingsnake.cli import flags as shared
 from kingsnake.cli.flags import PATH, Count, Flags, Number, given_in
-from kingsnake.cli.printing import print_json, progress, warn
+from kingsnake.cli.printing import print_json, print_table, progress, warn
 from kingsnake.outputs import Kind, claim_file
 
 _DEFAULT_CONTROL = TimeControl(10, 0.1)
@@ -45,8 +48,10 @@ match_flags = shared.together(
     shared.player_flags,
     option("--games", type=Count(1), help=f"against each opponent (default {_DEFAULT_GAMES})"),
     option("--pgn", type=PATH, help="write games here as they end; the same command resumes"),
+    option("--log", type=PATH, help="add all UCI traffic to this file"),
     *(shared.concurrency_flag, shared.scheduler_flag, shared.json_flag),
     option("--openings", type=PATH, help="EPD or PGN (default: made-up level ones)"),
+    shared.encoding_flag,
     option("--chess960", is_flag=True, help="play Chess960"),
     option("--seed", default=1, help="picks the openings and their order"),
     option(
@@ -101,7 +106,9 @@ def _paces(flags: Flags, count: int) -> list[Pace]:
 def _openings(flags: Flags, pairs: int) -> Openings:
     if not (path := flags["openings"]):
         return MadeUpOpenings(flags["seed"], flags["chess960"])
-    openings = FileOpenings(path, flags["seed"], flags["chess960"])
+    openings = FileOpenings(
+        TextFile(path, flags["encoding"], warn), flags["seed"], flags["chess960"]
+    )
     for bad in openings.bad_records:
         warn(f"{bad.describe(path)}; skipped")
     if len(openings) < pairs:
@@ -113,7 +120,7 @@ def _sprt(flags: Flags, players: Sequence[Player]) -> Sprt | None:
     if not flags["sprt"]:
         return None
     if len(players) > 2:
-        raise UserError("--sprt compares two engines, not a gauntlet")
+        raise UserError("--sprt compares two engines, and no more")
     elo0, elo1 = flags["sprt"]
     if elo0 >= elo1:
         raise UserError("--sprt needs ELO0 to be less than ELO1")
@@ -121,9 +128,8 @@ def _sprt(flags: Flags, players: Sequence[Player]) -> Sprt | None:
 
 
 def play_match(players: Sequence[Player], flags: Flags) -> None:
-    """Play, and print the results so far even if the match is cut short."""
     games = flags["games"] or (_DEFAULT_SPRT_GAMES if flags["sprt"] else _DEFAULT_GAMES)
-    pairs, pgn, rules = (games + 1) // 2, flags["pgn"], given_in(flags, Adjudication)
+    pairs, rules = (games + 1) // 2, Adjudication(**given_in(flags, Adjudication))
     if not flags["scheduler"]:
         for player in players:
             player.arguments()
@@ -134,29 +140,52 @@ def play_match(players: Sequence[Player], flags: Flags) -> None:
         paces=_paces(flags, len(players)),
         sprt=_sprt(flags, players),
         openings=_openings(flags, pairs),
-        conditions=Conditions(adjudication=Adjudication(**rules), ponder=flags["ponder"]),
+        conditions=Conditions(
+            adjudication=rules, ponder=flags["ponder"], keeps_log=bool(flags["log"])
+        ),
         pairs=pairs,
+        is_round_robin=flags.get("round_robin", False),
     )
-    with claim_file(pgn, Kind.GAMES, [flags["openings"]]) if pgn else contextlib.nullcontext():
-        run = MatchRun(match, pgn)
-        try:
-            with open_executor(flags["concurrency"], flags["scheduler"]) as executor:
-                run.play(executor, progress)
-        finally:
-            if run.standings.total.games and flags["as_json"]:
-                print_json(run.standings.as_json())
-            elif run.standings.total.games:
-                print(*run.standings.lines(), sep="\n")
+    with contextlib.ExitStack() as stack:
+        inputs, log = [flags["openings"], flags.get("engine_file")], None
+        for path, kind in (flags["pgn"], Kind.GAMES), (flags["log"], Kind.LOG):
+            if path:
+                stack.enter_context(claim_file(path, kind, inputs))
+        if flags["log"]:
+            log = stack.enter_context(flags["log"].open("a", encoding="utf-8"))
+        run = MatchRun(match, flags["pgn"])
+        stack.callback(_print_results, run.standings, flags["as_json"])  # even if it is cut short
+        executor = stack.enter_context(open_executor(flags["concurrency"], flags["scheduler"]))
+        run.play(
+            executor,
+            progress,
+            log and (lambda lines: print(*lines, sep="\n", file=log, flush=True)),
+        )
+
+
+def _print_results(standings: Standings, as_json: bool) -> None:
+    if standings.played and as_json:
+        print_json(standings.as_json())
+    elif standings.played:
+        print(*standings.lines(), sep="\n")
+        print_table(standings.cross_table())
 
 
 @click.command("match", epilog=shared.ENGINE_HELP)
-@click.argument("engine")
-@click.argument("opponents", nargs=-1, required=True)
+@click.argument("engines", nargs=-1)
+@option("--engines", "engine_file", type=PATH, help="engines by name, as Cute Chess lists them")
+@option("--round-robin", is_flag=True, help="all play all, not only the first against the others")
 @match_flags
-def command(engine: str, opponents: list[str], **flags: Any) -> None:
-    """Play an engine against each of the others, every opening from both sides.
+def command(engines: list[str], **flags: Any) -> None:
+    """Play engines against each other.
 
-    Example: kingsnake match kingsnake stockfish --games 200 -o Hash=16 -o 2:Threads=1 --pgn out.pgn
+    The first plays each of the others, every opening from both sides. With --engines and no
+    names, all in that file play.
+
+    Example: kingsnake match kingsnake stockfish --games 200 --pgn out.pgn
     """
-    commands = [split_command(text) for text in (engine, *opponents)]
-    play_match(make_players(commands, flags["options"], flags["names"]), flags)
+    file = flags["engine_file"]
+    listed = read_engines(file, engines) if file else [Player.running(text) for text in engines]
+    if len(listed) < 2:
+        raise click.UsageError("a match needs at least two engines")
+    play_match(make_players(listed, flags["options"], flags["names"]), flags)

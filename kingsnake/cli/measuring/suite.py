@@ -10,15 +10,16 @@ import chess.engine
 import click
 from click import option
 
-from bench.engines.players import OWN_COMMAND, make_players, split_command
+from bench.engines.players import OWN_COMMAND, Player, make_players
 from bench.executor import open_executor
 from bench.measure.suite import Attempt, Problem, attempt, read_problems
 from engine.errors import UserError, printable
-from engine.formats.text import BadRecord
+from engine.formats.text import BadRecord, TextFile
 from kingsnake.cli.flags import (
     ENGINE_HELP,
     PATH,
     concurrency_flag,
+    encoding_flag,
     json_flag,
     limit_flags,
     player_flags,
@@ -43,16 +44,16 @@ def _lines(attempts: list[Attempt], bad_records: int) -> Iterator[str]:
 @click.command("suite", epilog=ENGINE_HELP)
 @click.argument("file", type=PATH)
 @option("--engine", default=OWN_COMMAND)
-@together(player_flags, limit_flags, concurrency_flag, json_flag)
+@together(player_flags, limit_flags, concurrency_flag, encoding_flag, json_flag)
 def command(file: Path, engine: str, as_json: bool, **flags: Any) -> None:
-    """Set an engine the problems of an EPD file: bm, am, dm and bm #N.
+    """Set an engine the problems of an EPD file.
 
-    Without another limit, each gets one second.
+    It knows bm, am, dm and bm #N. Without another limit, each gets one second.
 
     Example: kingsnake suite mates.epd --engine stockfish --nodes 1e6 --json
     """
-    (player,) = make_players([split_command(engine)], flags["options"], flags["names"])
-    records = list(read_problems(file))
+    (player,) = make_players([Player.running(engine)], flags["options"], flags["names"])
+    records = list(read_problems(TextFile(file, flags["encoding"], warn)))
     problems = [record for record in records if isinstance(record, Problem)]
     bad_records = [record for record in records if isinstance(record, BadRecord)]
     if not problems:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from bench.engines.freezing import find_checkout, freeze_revision, freeze_working_tree
-from bench.engines.players import make_players
+from bench.engines.players import Player, make_players
 from kingsnake.cli.measuring.match import match_flags, play_match
 
 
@@ -14,7 +14,7 @@ from kingsnake.cli.measuring.match import match_flags, play_match
 @click.argument("revision", default="HEAD")
 @match_flags
 def command(revision: str, options: list[str], names: list[str], **flags: Any) -> None:
-    """Play the checkout that you are in against one of its commits.
+    """Play your checkout against one of its commits.
 
     Both are copied first, so you can go on editing. REVISION is HEAD by default.
 
@@ -23,4 +23,6 @@ def command(revision: str, options: list[str], names: list[str], **flags: Any) -
     checkout = find_checkout(Path.cwd())
     scripts = freeze_working_tree(checkout), freeze_revision(checkout, revision)
     names = [*names, *["working tree", revision][len(names) :]]
-    play_match(make_players([(str(s), "--tuning") for s in scripts], options, names), flags)
+    play_match(
+        make_players([Player("", (str(s), "--tuning")) for s in scripts], options, names), flags
+    )

@@ -14,7 +14,7 @@ from engine.errors import UserError
 def command(words: tuple[str, ...]) -> None:
     """Speak UCI for an XBoard engine. Games need a clock and the usual start position."""
     if not words:
-        raise UserError("usage: python -m bench.xboard COMMAND...")
+        raise UserError("give the XBoard engine's command")
     moves: list[str] = []
     with contextlib.closing(XBoardEngine(words)) as engine:
         for line in sys.stdin:

@@ -1,100 +1,106 @@
 """`kingsnake analyse`."""
 
-import contextlib
-from collections.abc import Iterator
+import os
+import re
+from functools import partial
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import chess
 import click
 from click import option
-from rich.console import Console
-from rich.live import Live
-from rich.table import Table
-from rich.text import Text
 
-from engine.api import Engine, Limit, Result
+from engine.api import Control, Engine, Limit
 from engine.errors import UserError
+from engine.formats.epd import EpdRecord, read_epd
 from engine.formats.fen import parse_fen
-from engine.formats.notation import score_text
-from engine.positions import why_unplayable
-from engine.uci.formatting import evaluation_lines, evaluation_name
-from kingsnake.cli.flags import Count, Number, engine_with, option_flag
+from engine.formats.text import BadRecord, TextFile
+from kingsnake.cli import flags as shared
+from kingsnake.cli.flags import PATH, Count, Flags, Number, engine_with
+from kingsnake.cli.printing import progress, warn
+from kingsnake.cli.review.batches import batch, show
+from kingsnake.cli.review.screen import show_analysis
+from kingsnake.outputs import Kind
+from kingsnake.review.parallel import run_in_order
+from kingsnake.review.positions import FORMATS, analyse
 
-_DEFAULT_SECONDS = 5.0
-_SHOWN_PLIES = 12
-
-
-def _diagram(cells: dict[chess.Square, str], width: int) -> Iterator[str]:
-    for rank in reversed(range(8)):
-        row = (cells.get(chess.square(file, rank), ".") for file in range(8))
-        yield f"{rank + 1} " + "".join(cell.rjust(width) for cell in row)
-    yield "  " + "".join(name.rjust(width) for name in chess.FILE_NAMES)
+_LIKE_A_FEN = re.compile(r"\s*([1-9pnbrqk~]+/){3}", re.I)
+_SECONDS, _SHOWN_LINES = 5.0, 3
 
 
-def _worths(engine: Engine, board: chess.Board) -> dict[chess.Square, str]:
-    """What each piece's side would lose without it. One that cannot be removed has no figure."""
-    whole, cells = engine.evaluate(board), {}
-    for square, piece in board.piece_map().items():
-        without = board.copy(stack=False)
-        without.remove_piece_at(square)
-        cells[square] = piece.symbol()
-        if not why_unplayable(without):
-            loss = (whole - engine.evaluate(without)) * (1 if piece.color == board.turn else -1)
-            cells[square] += f" {loss / 100:.1f}"
-    return cells
+def _analyse_file(source: Path, limit: Limit, flags: Flags) -> None:
+    out, make_engine = flags["out"], partial(engine_with, flags["options"])
+    by_suffix = out and {"csv": "csv", "json": "jsonl", "jsonl": "jsonl"}.get(
+        out.suffix[1:].lower()
+    )
+    form = flags["format"] or ("jsonl" if flags["as_json"] else by_suffix or "epd")
+    head, write = FORMATS[form]
+    make_engine()  # a bad option should fail before any file is touched
+    outputs, settings = [(out, Kind[form.upper()], head)] if out else [], {**flags, "workers": 0}
+    with batch(source, outputs, "record", settings) as files, progress("records", None) as report:
 
+        def work(engine: Engine, record: EpdRecord | BadRecord, control: Control) -> str:
+            if isinstance(record, BadRecord):
+                return ""
+            return write(analyse(engine, record, control, limit, flags["lines"] or 1))
 
-def _explanation(engine: Engine, board: chess.Board) -> Iterator[str]:
-    yield from evaluation_lines(engine, board)
-    yield f"\nEach piece's worth to the {evaluation_name(engine)} evaluation, in pawns"
-    yield from _diagram(_worths(engine, board), 8)
+        def deliver(record: EpdRecord | BadRecord, text: str) -> None:
+            if isinstance(record, BadRecord):
+                warn(f"{record.describe(source)}; skipped")
+            elif not out:
+                show(text if files.counts[0] else head + text)
+            files.add([text] * len(outputs), bool(text))
+            report(sum(files.counts), "")
 
-
-def _table(board: chess.Board, result: Result) -> Table:
-    effort = f"depth {result.lines[0].depth}, {result.nodes:,} nodes, {result.time:.1f} s"
-    table = Table(box=None, caption=effort, caption_justify="left", pad_edge=False)
-    for heading in "Score", "White", "Draw", "Black":
-        table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column("Line")
-    for line in result.lines:
-        chances = (f"{n / 1000:.0%}" for n in line.wdl[:: 1 if board.turn == chess.WHITE else -1])
-        ending = "checkmate" if board.is_check() else "stalemate"
-        moves = board.variation_san(line.moves[:_SHOWN_PLIES]) or ending
-        table.add_row(score_text(line, board.turn), *chances, Text(moves))
-    return table
+        records = read_epd(TextFile(source, flags["encoding"], warn))
+        run_in_order(
+            islice(records, sum(files.counts), None), work, deliver, make_engine, flags["workers"]
+        )
+    if not files.counts[0]:
+        raise UserError(f"{source} holds no usable position")
+    warn("{} analysed, {} skipped".format(*files.counts))
 
 
 @click.command("analyse")
-@click.argument("fen", nargs=-1, required=True)
-@option("--lines", type=Count(1, 256), default=3)
-@option("--movetime", type=Number(0), help=f"seconds (without --depth: {_DEFAULT_SECONDS:g})")
+@click.argument("position", nargs=-1, required=True)
+@option("--lines", type=Count(1, 256), help=f"(default {_SHOWN_LINES}; for a file, 1)")
+@option("--movetime", type=Number(0), help=f"seconds (by default {_SECONDS:g}; for a file, 1)")
 @option("--depth", type=Count(1))
+@option("--nodes", type=Count(1))
 @option("--explain", is_flag=True, help="also show what the evaluation sees")
-@option_flag
-def command(
-    fen: list[str], lines: int, movetime: float | None, depth: int | None, **flags: Any
-) -> None:
-    """Show a position's best lines. Scores and chances are White's. Ctrl-C ends it early.
+@option("--out", type=PATH, metavar="FILE", help="for a file's results; the same command resumes")
+@option("--format", type=click.Choice([*FORMATS]), help="(default: by the suffix of --out, or epd)")
+@shared.cores_flag("--workers", "positions at once")
+@shared.together(shared.option_flag, shared.encoding_flag, shared.json_flag)
+def command(position: list[str], **flags: Any) -> None:
+    """Show a position's best lines, or analyse many.
+
+    POSITION is a FEN, startpos, a file of FENs or EPD, or - for standard input. On the screen,
+    scores and chances are White's, and Ctrl-C ends the search early. In JSON, CSV and EPD they
+    are for the side to move.
 
     Example: kingsnake analyse startpos --explain
     """
-    words = " ".join(fen).split()
+    text, limit = (
+        " ".join(position),
+        Limit(time=flags["movetime"], depth=flags["depth"], nodes=flags["nodes"]),
+    )
+    is_file = text != "startpos" and (os.path.exists(text) or not _LIKE_A_FEN.match(text))  # noqa: PTH110
+    if limit == Limit():
+        limit = Limit(time=1.0 if is_file else _SECONDS)
+    if flags["explain"] and (is_file or flags["as_json"] or flags["format"]):
+        raise click.UsageError("--explain is for one position, on the screen")
+    if is_file:
+        return _analyse_file(Path(text), limit, flags)
+    if flags["out"]:
+        raise click.UsageError("--out is for a file of positions")
     try:
-        board = chess.Board() if words == ["startpos"] else parse_fen(words)
+        board = chess.Board() if text == "startpos" else parse_fen(text.replace(";", " ").split())
     except ValueError as error:
         raise UserError(str(error)) from error
-    engine = engine_with(flags["options"])
-    pieces = {square: piece.symbol() for square, piece in board.piece_map().items()}
-    print(*_diagram(pieces, 2), f"{chess.COLOR_NAMES[board.turn].title()} to move\n", sep="\n")
-    if flags["explain"]:
-        print(*_explanation(engine, board), "", sep="\n")
-    is_unlimited = movetime is None and depth is None
-    limit = Limit(time=_DEFAULT_SECONDS if is_unlimited else movetime, depth=depth)
-    with Live(console=Console()) as live, contextlib.suppress(KeyboardInterrupt):
-
-        def show(result: Result) -> None:
-            live.update(_table(board, result))
-
-        show(engine.search(board, limit, lines=lines, is_analysis=True, on_progress=show))
-    if not live.console.is_terminal:
-        print()
+    engine, lines = engine_with(flags["options"]), flags["lines"] or _SHOWN_LINES
+    if not (flags["as_json"] or flags["format"]):
+        return show_analysis(engine, board, limit, lines, flags["explain"])
+    head, write = FORMATS[flags["format"] or "jsonl"]
+    return show(head + write(analyse(engine, EpdRecord(1, board, []), Control(), limit, lines)))

@@ -24,7 +24,7 @@ _BUFFER_MEGABYTES = 64
 @click.argument("folders", metavar="DIR...", type=PATH, nargs=-1, required=True)
 @option("--out", type=PATH, required=True, metavar="FILE")
 def command(folders: list[Path], out: Path) -> None:
-    """Fit the chances of a win, a draw and a loss to the scores of self-play games.
+    """Fit winning chances to the scores of self-play games.
 
     Of more than two million positions, a random sample is used.
 

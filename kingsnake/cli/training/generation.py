@@ -7,10 +7,10 @@ from typing import Any
 import click
 from click import option
 
-from bench.executor import open_executor
+from bench.executor import LostWorkError, open_executor
 from bench.match.clock import TimeControl
 from kingsnake.cli.flags import PATH, Count, Flags, given_in
-from kingsnake.cli.printing import print_json, progress
+from kingsnake.cli.printing import print_json, progress, warn
 from kingsnake.cli.training.lineage import describe
 from kingsnake.cli.training.selfplay import network_in, self_play_flags, settings_in
 from kingsnake.cli.training.train import recipe_flags
@@ -21,6 +21,8 @@ from kingsnake.training.lineage.generation import Generation
 from kingsnake.training.lineage.lineage import Lineage
 from kingsnake.training.lineage.plan import Plan
 from kingsnake.training.trainer.recipe import Recipe
+
+_MOST_LOSSES = 5  # of workers, in one generation
 
 
 def _given_plan(flags: Flags) -> Json:
@@ -45,7 +47,7 @@ def _given_plan(flags: Flags) -> Json:
 @option("--games", "match_games", type=Count(1), help="in a match (default: more as it grows)")
 @option("--match-nodes", type=Count(1), help=f"a move (default {Plan.match_nodes})")
 @option("--tc", type=TimeControl.parse, metavar="TC", help="a clock instead, for an idle machine")
-def command(folder: Path, count: int | None, workers: int, **flags: Any) -> None:
+def command(folder: Path, count: float | None, workers: int, **flags: Any) -> None:
     """Play, train, match and promote a winner, again and again.
 
     A network that proves stronger becomes DIR/best.nnue, and plays from then on in place of
@@ -54,11 +56,21 @@ def command(folder: Path, count: int | None, workers: int, **flags: Any) -> None
     Example: kingsnake generation lineage --syzygy tables
     """
     given, network = _given_plan(flags), network_in(flags)
-    with claim_folder(folder), open_executor(workers, flags["scheduler"]) as executor:
+    count, losses = count or (1 if flags["positions"] else math.inf), 0
+    with claim_folder(folder):
         lineage = Lineage(folder, given)
         lineage.found(network)
-        while len(lineage.records) < (count or (1 if flags["positions"] else math.inf)):
-            record = Generation(lineage, executor, workers, progress).run()
+        if len(lineage.records) >= count:
+            warn(f"{folder} holds {len(lineage.records)} generations; a larger --count adds more")
+        while len(lineage.records) < count:
+            try:
+                with open_executor(workers, flags["scheduler"]) as executor:
+                    record, losses = Generation(lineage, executor, workers, progress).run(), 0
+            except LostWorkError as error:
+                if (losses := losses + 1) > _MOST_LOSSES:
+                    raise
+                warn(f"{error}; going on")
+                continue
             if not flags["as_json"]:
                 click.echo(describe(record))
     if flags["as_json"]:

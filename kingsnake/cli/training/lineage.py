@@ -52,7 +52,9 @@ def _as_json(status: Status) -> Json:
 @option("--plot", type=PATH, metavar="FILE", help=f"(default DIR/{RATING_PLOT})")
 @json_flag
 def command(folder: Path, plot: Path | None, as_json: bool) -> None:
-    """Show how far `generation` has come, and plot its Elo against positions.
+    """Show how far `generation` has come.
+
+    It also plots the Elo against the positions.
 
     Example: kingsnake lineage lineage
     """

@@ -72,7 +72,7 @@ def _model(flags: Flags, seed: int) -> Model:
 
 def _required_of_checkpoint(flags: Flags) -> list[str]:
     """All that the command states. An upgrade replaces the shipped network, so that may differ."""
-    names = ["linear", *given_in(flags, Recipe)]
+    names = ["linear", "shards", *given_in(flags, Recipe)]
     names += [name for name in Shape._fields if flags[name] and not flags["linear"]]
     if flags["start"] and read_network(flags["start"]) != read_network(SHIPPED_NETWORK):
         names.append("starting_values")
@@ -88,12 +88,12 @@ def _required_of_checkpoint(flags: Flags) -> list[str]:
 @together(_setting("--seed", "seed", Count(0), "for the shuffle and new neurons"), json_flag)
 @cores_flag("--threads", "which share each batch")
 def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
-    """Fit a network to the self-play games in some folders, at any depth.
+    """Fit a network to self-play games.
 
-    FILE.json and FILE.png get the recipe and the losses. The same command resumes from
-    FILE.checkpoint.
+    Folders are searched at any depth. FILE.json and FILE.png get the recipe and the losses. The
+    same command resumes from FILE.checkpoint.
 
-    Example: kingsnake train games --from old.nnue --width 512 --king-buckets 4 --out new.nnue
+    Example: kingsnake train games --from old.nnue --width 512 --out new.nnue
     """
     if flags["linear"] and flags["start"]:
         raise click.UsageError("--linear and --from exclude each other")

@@ -109,7 +109,8 @@ class Generation:
         wanted -= sum(size for path, size in own.items() if not path.name.startswith(run.identity))
         if wanted > 0:
             with claim_folder(folder):
-                play_games(run, wanted, folder, self._executor, self._progress)
+                taken = {path.name for shards in games.values() for path in shards}
+                play_games(run, wanted, folder, self._executor, self._progress, taken)
 
     def _decide(self) -> None:
         """Go on with the last generation's method, and perhaps try a change to it."""
@@ -139,8 +140,8 @@ class Generation:
             self._train(unchanged, method)
             self._train(changed, Method.from_json(trial["method"]))
             games = self._plan.match_games or 2 * _LEAST_GAMES
-            rivals = Contestant.of(changed), Contestant.of(unchanged)
-            results = self._match("trial", *rivals, games, _TRIAL_SEEDS)
+            pair = Contestant.of(changed), Contestant.of(unchanged)
+            results = self._match("trial", *pair, games, _TRIAL_SEEDS)
             is_adopted = pays(trial["change"], estimate(results.pentanomial))
             trial = {**trial, "match": results.as_json(), "adopted": is_adopted}
             self._note(trial=trial, method=trial["method"] if is_adopted else asdict(method))

@@ -56,7 +56,8 @@ class Lineage:
         earlier = (record["match"]["pentanomial"] for record in self.unproven)
         own, pooled = estimate(results), estimate([*map(sum, zip(results, *earlier, strict=True))])
         is_promoted = own.low > 0 or (own.elo > 0 and pooled.low > 0)
-        return {"promoted": is_promoted, "carried": own.high > 0 and not is_promoted}
+        is_carried = self.plan.is_adaptive and own.high > 0 and not is_promoted
+        return {"promoted": is_promoted, "carried": is_carried}
 
     def games(self) -> dict[str, dict[Path, int]]:
         """The positions in each shard, by folder, oldest first."""
@@ -64,8 +65,10 @@ class Lineage:
         for name in [name for name, folder in folders.items() if not folder.exists()]:
             _log.warning(f"going on without the games in {folders.pop(name)}, which is missing")
         own = (self.home(number) / files.GAMES for number in range(1, len(self.records) + 2))
-        folders |= {games.parent.name: games for games in own if games.exists()}
-        shards = {name: find_shards([folder]) for name, folder in folders.items()}
+        own_shards = {games.parent.name: find_shards([games]) for games in own if games.exists()}
+        taken = set[Path]().union(*own_shards.values())  # an earlier folder may hold this one
+        shards = {n: [p for p in find_shards([f]) if p not in taken] for n, f in folders.items()}
+        shards |= own_shards
         sizes = count_positions(dict.fromkeys(p for paths in shards.values() for p in paths))
         return {n: {p: sizes.pop(p) for p in paths if p in sizes} for n, paths in shards.items()}
 

@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import UserError
-from kingsnake.training.lineage.files import CANDIDATE, GAMES, PLAN, Json, home_of, read_json
+from kingsnake.training.lineage.files import (
+    CANDIDATE,
+    GAMES,
+    PLAN,
+    PROGRESS,
+    Json,
+    home_of,
+    read_json,
+)
 from kingsnake.training.runs import UNSTATED_SETTINGS, Settings, stored_runs
 from kingsnake.training.trainer.recipe import UNSTATED_RECIPE, Recipe
 from kingsnake.training.trainer.training import REPORT
@@ -33,7 +41,7 @@ class Plan:
     match_games: int | None = None
     match_nodes: int = 5000
     match_clock: str | None = None  # if there is one, it replaces the nodes
-    is_adaptive: bool = True  # whether it tries changes, gives node odds, and plays its founder
+    is_adaptive: bool = True  # whether it has trials, node odds, carried candidates and ratings
 
 
 def _unstated_plan(folder: Path) -> Json:
@@ -55,7 +63,8 @@ def read_plan(folder: Path, given: Mapping[str, Any] = {}) -> Plan:
     if (folder / PLAN).exists():
         stored = read_json(folder / PLAN, _ADVICE, "self_play", "recipe")
     else:
-        stored = _unstated_plan(folder) if home_of(folder, 1).exists() else asdict(Plan())
+        is_of_first_release = home_of(folder, 1).exists() and not any(folder.glob(f"*/{PROGRESS}"))
+        stored = _unstated_plan(folder) if is_of_first_release else asdict(Plan())
 
     def part(name: str, unstated: Mapping[str, Any]) -> Json:
         known = {key: stored[name].get(key, value) for key, value in unstated.items()}

@@ -13,16 +13,12 @@ from kingsnake.training.lineage.files import Json
 from kingsnake.training.lineage.plan import Plan
 from kingsnake.training.trainer.growth import Shape
 
-GROWTH, LENGTH, FORGETTING = "a larger network", "longer training", "dropping old games"
+WIDTH, BUCKETS = GROWTH = "a wider network", "more king buckets"
+LENGTH, FORGETTING = "longer training", "dropping old games"
 
-# From how many positions on each shape is worth a try. The largest makes a file of 6.3 MB.
-_SHAPES = (
-    (60e6, Shape(384, 1)),
-    (150e6, Shape(512, 1)),
-    (400e6, Shape(512, 4)),
-    (900e6, Shape(768, 4)),
-    (2e9, Shape(1024, 4)),
-)
+# From how many positions on each size is worth a try. The largest make a file of 6.3 MB.
+_WIDTHS = (60e6, 384), (150e6, 512), (900e6, 768), (2e9, 1024)
+_KING_BUCKETS = ((400e6, 4),)
 _FIRST_TRIAL_POSITIONS = 100e6
 _RETRY_FACTOR = 2
 _DROPPED_SHARE = 1 / 3
@@ -41,13 +37,8 @@ class Method:
         return cls(Shape(*stored["shape"]), stored["length"], tuple(stored["dropped"]))
 
 
-def _larger(plan: Plan, shape: Shape, positions: int) -> Shape | None:
-    for least, step in _SHAPES:
-        width = plan.width or max(step.width, shape.width)
-        larger = Shape(width, plan.king_buckets or max(step.king_buckets, shape.king_buckets))
-        if least <= positions and larger != shape:
-            return larger
-    return None
+def _next_size(sizes: Sequence[tuple[float, int]], present: int, positions: int) -> int | None:
+    return next((size for least, size in sizes if least <= positions and size > present), None)
 
 
 def _oldest(sizes: Mapping[str, int]) -> tuple[str, ...]:
@@ -61,8 +52,11 @@ def next_trial(
 ) -> tuple[str, Method] | None:
     """`sizes` gives the positions in each folder of games, oldest first."""
     positions, changes = sum(sizes.values()), {}
-    if shape := _larger(plan, method.shape, positions):
-        changes[GROWTH] = replace(method, shape=shape)
+    shape = method.shape
+    if not plan.width and (width := _next_size(_WIDTHS, shape.width, positions)):
+        changes[WIDTH] = replace(method, shape=shape._replace(width=width))
+    if not plan.king_buckets and (more := _next_size(_KING_BUCKETS, shape.king_buckets, positions)):
+        changes[BUCKETS] = replace(method, shape=shape._replace(king_buckets=more))
     if positions >= _FIRST_TRIAL_POSITIONS:
         in_use = {name: size for name, size in sizes.items() if name not in method.dropped}
         if not plan.window and (oldest := _oldest(in_use)):
@@ -71,11 +65,11 @@ def next_trial(
             changes[LENGTH] = replace(method, length=2 * method.length)
     tried = (r for r in records if "trial" in r and positions < _RETRY_FACTOR * r["positions"])
     for trial in (record["trial"] for record in tried):
-        if trial["change"] != GROWTH or not trial["adopted"]:
+        if trial["change"] not in GROWTH or not trial["adopted"]:
             changes.pop(trial["change"], None)
     return next(iter(changes.items()), None) if plan.is_adaptive else None
 
 
 def pays(change: str, gain: Estimate) -> bool:
     """New neurons go on gaining for generations, so growth need only be ahead. The others cost."""
-    return gain.elo > 0 if change == GROWTH else gain.low > 0
+    return gain.elo > 0 if change in GROWTH else gain.low > 0

@@ -39,7 +39,7 @@ class Training:
     """One run, from a model's first values to the file `out`.
 
     A checkpoint goes on with its own model, recipe and shards. It is refused only if it differs in
-    one of the `required` settings: the recipe's, the model's shape, or its `starting_values`.
+    one of the `required` settings: the recipe's, the shape, `starting_values` or `shards`.
     """
 
     def __init__(
@@ -58,11 +58,14 @@ class Training:
             journal, self._descent = read_checkpoint(self._checkpoint, threads, model.king_buckets)
             recipe = journal.stored_recipe()
             journal.recipe |= asdict(recipe) | _shape_of(self._descent.model)
-            for name in required:
+            for name in (name for name in required if name != "shards"):
                 if (stored := journal.recipe.get(name)) != described[name]:
                     cause = f"is of training with {name} {stored}"
                     raise UserError(f"{self._checkpoint} {cause}: {ADVICE}")
-            self._data = Dataset(self._same_shards(journal, shards), recipe, threads)
+            wanted = set(journal.shards)  # games that have arrived since wait for the next run
+            if "shards" in required and (missing := wanted - {path.name for path in shards}):
+                raise UserError(f"{self._checkpoint} needs {min(missing)}, which is missing")
+            self._data = Dataset([path for path in shards if path.name in wanted], recipe, threads)
             _log.info(f"resuming from {self._checkpoint}, in epoch {journal.epoch + 1}")
         else:
             self._descent = GradientDescent(model, threads, recipe)
@@ -71,13 +74,6 @@ class Training:
         self._journal, self._recipe = journal, recipe
         self._total = recipe.epochs * self._data.positions
         self._seconds, self._positions_timed = 0.0, 0
-
-    def _same_shards(self, journal: Journal, found: Sequence[Path]) -> list[Path]:
-        """Games that have arrived since the checkpoint wait for the next run."""
-        wanted = set(journal.shards)
-        if missing := wanted - {path.name for path in found}:
-            raise UserError(f"{self._checkpoint} was trained on {min(missing)}, which is missing")
-        return [path for path in found if path.name in wanted]
 
     def run(
         self, progress: Progress, on_checkpoint: Callable[[], None] = lambda: None

@@ -43,6 +43,6 @@ def index_of_best(moves: MoveList, start: int) -> int:
     """Among the moves from `start` on, of which there must be one."""
     best = _largest_in_window(moves.moves, start, moves.count)
     for later in range(start + _WINDOW, moves.count, _WINDOW):
-        rival = _largest_in_window(moves.moves, later, moves.count)
-        best = rival if moves.moves[rival] > moves.moves[best] else best
+        other = _largest_in_window(moves.moves, later, moves.count)
+        best = other if moves.moves[other] > moves.moves[best] else best
     return best

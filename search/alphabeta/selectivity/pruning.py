@@ -23,7 +23,7 @@ def may_prune_node(node: Node, beta: Score) -> bool:
 
 @inline
 def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
-    """Reverse futility pruning (RFP): so far above beta that no reply will bring it back."""
+    """Reverse futility pruning (RFP): so far above beta that a reply is unlikely to undo it."""
     margin = tuning.reverse_futility_margin * (depth - node.improving)
     margin += tuning.reverse_futility_growth * depth * depth
     is_shallow = tuning.reverse_futility and depth <= tuning.reverse_futility_depth

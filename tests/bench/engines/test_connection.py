@@ -3,9 +3,9 @@ import shlex
 import chess
 import chess.engine
 
-from bench.engines.connection import borrowed
 from bench.engines.info import infos_of
 from bench.engines.players import Player
+from bench.engines.pool import borrowed
 
 
 def test_a_process_is_reused_with_other_values_but_not_for_another_player(fake):

@@ -1,16 +1,15 @@
 """EPD and PGN files as people save them."""
 
-import bz2
-import gzip
-
 import chess
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bench.match.openings import FileOpenings
 from bench.measure.suite import Problem, read_problems
-from engine.errors import UserError
-from engine.formats.epd import read_epd
-from engine.formats.text import read_lines
+from engine.formats.epd import EpdRecord, format_epd, read_epd
+from engine.formats.text import TextFile
+from tests.support import games
 
 EPD = (
     "# a comment\n\n"
@@ -35,7 +34,7 @@ saved_as = pytest.mark.parametrize(
 def test_a_suite_is_read_and_each_bad_record_has_its_line(tmp_path, encoding, ending):
     path = tmp_path / "suite.epd"
     path.write_bytes(EPD.replace("\n", ending).encode(encoding))
-    first, illegal, nonsense, avoid, mated = read_problems(path)
+    first, illegal, nonsense, avoid, mated = read_problems(TextFile(path))
     assert (first.name, first.best) == ("caf\xe9; au lait", {chess.Move.from_uci("a1a8")})
     assert (illegal.line, "Qa8" in illegal.cause, nonsense.line) == (4, True, 5)
     assert (len(avoid.avoid), avoid.mate, avoid.board.halfmove_clock, mated.mate) == (2, 1, 3, -1)
@@ -45,14 +44,14 @@ def test_a_suite_is_read_and_each_bad_record_has_its_line(tmp_path, encoding, en
 def test_openings_are_read_and_each_bad_game_has_its_line(tmp_path, encoding, ending):
     path = tmp_path / "openings.pgn"
     path.write_bytes(PGN.replace("\n", ending).encode(encoding))
-    openings = FileOpenings(path, 1, False)
+    openings = FileOpenings(TextFile(path), 1, False)
     assert sorted(len(openings.for_pair(number).moves) for number in (1, 2)) == [2, 7]
     assert [(bad.line, "e5" in bad.cause) for bad in openings.bad_records] == [(8, True)]
 
 
 def test_the_public_suites_are_read_whole(data):
     for path in (data / "suites").glob("*.epd"):
-        problems = list(read_problems(path))
+        problems = list(read_problems(TextFile(path)))
         assert all(isinstance(problem, Problem) for problem in problems)
         assert len(problems) == len(path.read_text("latin-1").strip().splitlines())
 
@@ -62,19 +61,32 @@ def test_an_en_passant_square_that_no_pawn_has_passed_is_dropped():
     assert record.board.ep_square is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
-def test_text_comes_back_as_it_was_written(tmp_path, encoding, pack):
-    lines = ["1. e4 ½-½", "{é}", "{ÄÖÜ äöüß}", "1… e5 ± {“à” © 5°}", "1.\xa0e4", "{\x1b[31m é}"]
-    (tmp_path / "file").write_bytes(pack("\r\n".join(lines).encode(encoding)))
-    assert list(read_lines(tmp_path / "file")) == lines
+ROOK = "6k1/5ppp/8/8/8/8/8/R3K3 w"
 
 
-def test_files_may_be_joined_from_several_encodings_but_not_cut_short(tmp_path):
-    parts = [("Réti", "latin-1"), ("丁立人 ♘⩲", "utf-8-sig"), ("Hübner\x81", "latin-1")]
-    content = b"".join(f"{text}\n".encode(encoding) for text, encoding in parts)
-    (tmp_path / "file").write_bytes(content)
-    assert list(read_lines(tmp_path / "file")) == [text for text, _ in parts]
-    (tmp_path / "file").write_bytes(gzip.compress(content)[:-9])
-    with pytest.raises(UserError, match="ended before"):
-        list(read_lines(tmp_path / "file"))
+@pytest.mark.parametrize(
+    ("rest", "name", "mate"),
+    [
+        ('Q - - bm Ra8#; id "extra dash";', "extra dash", None),
+        ("- - bm Ra8 + ;", "line 1", None),
+        ("Q - 0 1 bm Ra8# dm 1", "line 1", 1),
+        ("Q - bm Ra8\0", "line 1", None),
+        ('- - id "a; \\"b\\"" bm 1. \u2656a8! dm 1', 'a; "b"', 1),
+        ('bm a1a8; ID "no rights"', "no rights", None),
+        ("- - 0 1; BM Ra1-a8", "line 1", None),
+    ],
+)
+def test_a_loosely_written_record_is_read_as_meant(tmp_path, rest, name, mate):
+    (tmp_path / "suite.epd").write_text(f"{ROOK} {rest}\n", "utf-8")
+    (problem,) = read_problems(TextFile(tmp_path / "suite.epd"))
+    assert (problem.best, problem.name, problem.mate) == ({chess.Move.from_uci("a1a8")}, name, mate)
+
+
+@given(games, st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])))
+def test_an_epd_record_that_we_write_is_read_back(game, name):
+    quoted = '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    (record,) = read_epd([format_epd(EpdRecord(1, game, [("id", quoted)]), {"ce": -5})])
+    assert (record.board.fen(), record.operations["id"]) == (game.fen(), name)
+    assert format_epd(record, {"ce": -5}) == format_epd(
+        EpdRecord(1, game, [("id", quoted)]), {"ce": -5}
+    )

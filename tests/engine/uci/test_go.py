@@ -107,7 +107,10 @@ def test_searchmoves_ends_at_a_keyword_and_may_hold_anything(uci):
     lines = uci.go("go searchmoves e2e5 a2a3 0000 a2a3 a1a1 h2h4 depth 4")
     assert best_move(lines).uci() in ("a2a3", "h2h4")
     assert field(lines[-2], "depth") == "4"
-    assert best_move(uci.go("go depth 1 searchmoves e2e5")) in chess.Board().legal_moves
+    assert not any("searchmoves" in line for line in lines)
+    lines = uci.go("go depth 1 searchmoves e2e5")
+    assert best_move(lines) in chess.Board().legal_moves
+    assert lines[0].startswith("info string none of the searchmoves is legal")
 
 
 def test_go_mate_stops_at_the_mate_and_gives_up_where_there_is_none(uci):
@@ -151,8 +154,27 @@ def test_a_new_search_may_follow_stop_without_waiting(uci):
     assert (best_move(lines).from_square >= 48, field(lines[-2], "depth")) == (True, "5")
 
 
-def test_stray_and_unknown_commands_are_ignored(uci):
-    assert uci.ask("stop", "ponderhit", "", "xyzzy", "debug on", "register later") == []
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [("help", "go movetime"), ("postion startpos", "mean position?"), ("xyzzy\x1b", "help lists")],
+)
+def test_someone_at_the_prompt_gets_one_helpful_line(uci, command, advice):
+    (line,) = uci.ask(command)
+    assert (line.startswith("info string"), advice in line, line.isprintable()) == (
+        True,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize(("command", "note"), [("go perft 30", "perft"), ("bench", "bench")])
+def test_stop_ends_a_perft_and_a_bench_but_not_the_next(uci, command, note):
+    assert uci.ask(command, "stop")[-1] == f"info string {note} was stopped"
+    assert uci.ask("go perft 6")[-1] == "Nodes searched: 119060324"
+
+
+def test_stray_commands_and_unknown_words_are_ignored(uci):
+    assert uci.ask("stop", "ponderhit", "", "debug on", "register later") == []
     assert field(uci.go("joho go depth 3")[-2], "depth") == "3"
 
 

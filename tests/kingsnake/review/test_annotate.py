@@ -10,12 +10,16 @@ from functools import partial
 import chess
 import chess.pgn
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from engine import Engine, Limit
+from engine import Control, Limit
+from engine.formats.games import export_game, set_comments
 from engine.formats.pgn import read_games
-from kingsnake.review.notes import drop_earlier_review, remarks_on
-from kingsnake.review.stream import review_games
-from tests.support import KINGSNAKE, PATIENCE, assert_refused, kingsnake
+from kingsnake.review.judging import review_game
+from kingsnake.review.notes import annotated_pgn, drop_earlier_review, remarks_on
+from kingsnake.review.parallel import run_in_order
+from tests.support import KINGSNAKE, PATIENCE, assert_refused, games, kingsnake, random_game
 
 pytestmark = pytest.mark.usefixtures("_stored_core")
 
@@ -76,12 +80,12 @@ def test_a_bad_game_is_reported_and_copied_and_the_rest_are_annotated(tmp_path):
 
 
 def test_bare_moves_a_set_up_position_and_chess960_come_through_standard_input():
-    games = (
+    text = (
         "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0 0-0\n\n"
         '[FEN "7k/8/5K2/8/8/8/8/6Q1 w - - 0 60"]\n[Result "1/2-1/2"]\n\n60. Qg6 1/2-1/2\n\n'
         '[Variant "Chess960"]\n[FEN "1k5r/8/8/8/8/8/8/1K4R1 w Gh - 0 1"]\n\n1. O-O *\n'
     )
-    done = kingsnake("annotate", "-", *QUICK, input=games)
+    done = kingsnake("annotate", "-", *QUICK, input=text)
     assert [game.end().ply() for game in games_of(done.stdout)] == [8, 119, 1]
     assert "60. Qg6?? let the win slip." in done.stdout
     assert "3 annotated" in done.stderr
@@ -110,34 +114,101 @@ def test_the_input_is_never_overwritten_and_mistakes_are_named(tmp_path):
     assert source.read_text() == SCHOLAR
 
 
-def test_only_a_few_games_are_held_at_a_time():
-    taken, waiting = [], []
+def test_only_a_few_jobs_are_held_at_a_time_and_none_overtakes_another():
+    taken, delivered = [], []
 
-    def records():
-        for record in read_games(["1. e4 *"] * 100):
-            taken.append(None)
-            yield record
+    def jobs():
+        for number in range(100):
+            taken.append(number)
+            yield number
 
-    review_games(
-        records(), Engine, Limit(nodes=9), 2, lambda r: waiting.append(len(taken) - r.number)
-    )
-    assert (len(waiting), max(waiting) < 10) == (100, True)
+    def work(engine, number, control):
+        time.sleep(0.01 * (number % 5 == 0))
+        return -number
+
+    def deliver(number, outcome):
+        assert (outcome, len(taken) - number < 10) == (-number, True)
+        delivered.append(number)
+
+    run_in_order(jobs(), work, deliver, object, 2)
+    assert delivered == taken
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it uses a POSIX signal")
-def test_an_interrupt_keeps_the_finished_games(tmp_path):
-    source, out = tmp_path / "in.pgn", tmp_path / "out.pgn"
-    source.write_text(f"{SCHOLAR}\n" * 500)
+@pytest.mark.parametrize("before", [None, "1. d4 *"])
+def test_an_interrupt_leaves_no_gap_and_the_same_command_resumes(tmp_path, before):
+    source, out, page = tmp_path / "in.pgn", tmp_path / "out.pgn", tmp_path / "out.html"
+    long_game = chess.Board().variation_san(random_game(2, 60).move_stack)
+    texts = (f'[Round "{n}"]\n\n{"1. e4" if n % 4 else long_game} *\n\n' for n in range(1, 25))
+    source.write_text("".join(texts))
+    growing = tmp_path / ("out.pgn.partial" if before else "out.pgn")
+    if before:
+        out.write_text(before)
+    flags = source, "--nodes", "5000", "--workers", "3"
+    command = [*KINGSNAKE, "annotate", *flags, "--out", out, "--html", page]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
-    command = [*KINGSNAKE, "annotate", source, "--out", out]
-    with subprocess.Popen(command, preexec_fn=heed) as process:
-        while not (out.exists() and out.stat().st_size):
-            time.sleep(0.02)
+    with subprocess.Popen(command, preexec_fn=heed, stderr=subprocess.PIPE, text=True) as process:
+        while not (growing.exists() and growing.read_text().count("[Round") >= 3):
+            time.sleep(0.01)
         process.send_signal(signal.SIGINT)
-        assert process.wait(PATIENCE) == 130
-    games = games_of(out.read_text("utf-8"))
-    assert 0 < len(games) < 500
-    assert all(game.end().board().is_checkmate() for game in games)
+        said = process.communicate(timeout=PATIENCE)[1]
+    rounds = [int(game.headers["Round"]) for game in games_of(growing.read_text())]
+    assert (process.returncode, rounds) == (130, list(range(1, len(rounds) + 1)))
+    assert re.search(rf"stopped after game ({len(rounds)}|{len(rounds) - 1});.* resumes", said)
+    assert not before or out.read_text() == before
+    assert "resuming after game" in kingsnake(*command[len(KINGSNAKE) :]).stderr
+    assert out.read_text() == kingsnake("annotate", *flags).stdout
+    assert page.read_text().count('class="game">{"number"') == 24
+    assert {path.name for path in tmp_path.iterdir()} == {"in.pgn", "out.pgn", "out.html"}
+
+
+@pytest.mark.parametrize("content", [b"hello world", b"\x1f\x8b" + bytes(30), b""])
+def test_a_run_that_achieves_nothing_leaves_the_files_as_they_were(tmp_path, content):
+    (tmp_path / "notes.txt").write_bytes(content)
+    (tmp_path / "mine.pgn").write_text(SCHOLAR)
+    done = kingsnake("annotate", "notes.txt", "--out", "mine.pgn", "--html", "new", cwd=tmp_path)
+    assert_refused(done, "notes.txt")
+    assert (tmp_path / "mine.pgn").read_text() == SCHOLAR
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_control_codes_are_kept_in_a_file_but_never_printed(tmp_path):
+    text = '[White "\x1b[31mRED\x07"]\n\n1. e4 {\x9b2J} *\n\n[Black "\x1b[2J"]\n1. \x1b[2J *'
+    assert "\x1b[31mRED\x07" in annotate(tmp_path, text)[0]
+    done = kingsnake("annotate", tmp_path / "in.pgn", *QUICK)
+    assert "[31mRED" in done.stdout
+    assert (done.stdout + done.stderr).replace("\n", "").isprintable()
+
+
+def test_the_winner_of_queen_against_rook_makes_no_blunder(tmp_path):
+    text = '[FEN "8/1K6/8/7R/6k1/8/8/5q2 w - - 1 87"]\n\n87. Rh8 Qd3 88. Rb8 Qd7+ 1/2-1/2'
+    (game,) = games_of(annotate(tmp_path, text, "--nodes", 110_000)[0])
+    assert all(node.eval().black().score(mate_score=9999) > 100 for node in game.mainline())
+    assert not any(chess.pgn.NAG_BLUNDER in node.nags for node in game.mainline())
+
+
+LIKE_OURS = [
+    "I think 1...e5 decided the game. My coach agrees.",
+    "Blunder. White's chances fall from 50% to 0%. d4 was best.",
+    "No single move decided the game.",
+    "two\n\n  paragraphs [%clk 0:01:00]",
+]
+
+
+@settings(max_examples=15)
+@given(games, st.lists(st.sampled_from(LIKE_OURS), min_size=2, max_size=6))
+def test_annotating_twice_equals_annotating_once_and_keeps_every_comment(engine, board, comments):
+    def annotated(text):
+        (record,) = read_games(text.split("\n"))
+        drop_earlier_review(record.game)
+        return annotated_pgn(review_game(engine, record.game, Limit(nodes=200), Control()))
+
+    game = chess.pgn.Game.from_board(board)
+    for node, comment in zip([game, *game.mainline()], comments, strict=False):
+        set_comments(node, [comment])
+    once = annotated(export_game(game))
+    assert annotated(once) == once
+    assert all(once.count(f"{comment} }}") >= comments.count(comment) for comment in comments)
 
 
 def test_analyse_shows_lines_chances_and_what_the_evaluation_sees():
@@ -192,6 +263,7 @@ def test_a_users_own_glyph_outlasts_a_review_that_agreed_with_it(tmp_path):
 @pytest.mark.parametrize(("stop", "nags"), [(".", set()), (":", {chess.pgn.NAG_BLUNDER})])
 def test_the_first_release_s_remarks_and_glyphs_give_way_too(stop, nags):
     remark = f"Blunder{stop} Black's chances fall from 50% to 0% after 2. d4. e5 was best."
-    (game,) = games_of(f"1. e4 f6 $4 {{ mine. {remark} }} *")
+    verdict = "{ 1...f6?? decided the game. }"
+    (game,) = games_of(f"{verdict} 1. e4 {{ [%eval 0.3] }} f6 $4 {{ mine. {remark} }} *")
     drop_earlier_review(game)
     assert (game.end().nags, remarks_on(game.end())) == (nags, "mine.")

@@ -15,7 +15,15 @@ from kingsnake.training.lineage.contests import Contestant, fair_nodes
 from kingsnake.training.lineage.generation import Generation
 from kingsnake.training.lineage.lineage import Lineage
 from kingsnake.training.lineage.plan import Plan, read_plan
-from kingsnake.training.lineage.trials import FORGETTING, GROWTH, LENGTH, Method, next_trial, pays
+from kingsnake.training.lineage.trials import (
+    BUCKETS,
+    FORGETTING,
+    LENGTH,
+    WIDTH,
+    Method,
+    next_trial,
+    pays,
+)
 from kingsnake.training.runs import UNSTATED_SETTINGS, Settings
 from kingsnake.training.trainer import checkpoints, training
 from kingsnake.training.trainer.growth import Shape, grown, shape_of
@@ -97,7 +105,7 @@ def test_narrow_wins_are_trained_on_and_add_up_to_a_promotion(tmp_path):
     assert estimate(narrow).low < 0 < estimate(narrow).elo
 
     def finish(results):
-        lineage = Lineage(tmp_path)
+        lineage = Lineage(tmp_path, {"is_adaptive": True})
         number, verdict = len(lineage.records) + 1, lineage.verdict(results)
         lineage.home(number).mkdir()
         shutil.copy(SHIPPED_NETWORK, lineage.home(number) / "candidate.nnue")
@@ -123,16 +131,16 @@ def test_changes_are_tried_as_the_games_grow_and_again_once_they_have_doubled():
 
     method = Method(Shape(256, 1), dropped=("games 0",))
     assert trial(20) is None
-    assert trial(200) == (GROWTH, replace(method, shape=Shape(384, 1)))
-    change, forgetful = trial(300, refused=[GROWTH])
+    assert trial(200) == (WIDTH, replace(method, shape=Shape(384, 1)))
+    change, forgetful = trial(300, refused=[WIDTH])
     assert (change, forgetful.dropped) == (FORGETTING, ("games 0", "games 1", "games 2", "games 3"))
-    assert trial(300, refused=[GROWTH, FORGETTING]) == (LENGTH, replace(method, length=2))
-    assert trial(300, refused=[GROWTH, FORGETTING, LENGTH]) is None
-    assert trial(400, refused=[GROWTH, FORGETTING, LENGTH])[0] == GROWTH
-    assert trial(500, Plan(width=256))[1].shape == Shape(256, 4)
+    assert trial(300, refused=[WIDTH, FORGETTING]) == (LENGTH, replace(method, length=2))
+    assert trial(300, refused=[WIDTH, FORGETTING, LENGTH]) is None
+    assert trial(400, refused=[WIDTH, FORGETTING, LENGTH])[0] == WIDTH
+    assert trial(500, Plan(width=256)) == (BUCKETS, replace(method, shape=Shape(256, 4)))
     assert trial(500, Plan(width=256, king_buckets=1, window=8, has_fixed_epochs=True)) is None
     ahead = Estimate(5, -10, 20)
-    assert [pays(change, ahead) for change in (GROWTH, LENGTH, FORGETTING)] == [True, False, False]
+    assert [pays(change, ahead) for change in (WIDTH, LENGTH, FORGETTING)] == [True, False, False]
 
 
 def test_a_slower_network_gets_fewer_nodes(engine, tmp_path):
@@ -149,7 +157,7 @@ class Killed(BaseException):
 
 def test_a_kill_after_any_write_changes_nothing(games, tmp_path, monkeypatch):
     """One generation with a trial of growth, and a promotion."""
-    monkeypatch.setattr(trials, "_SHAPES", [(0, Shape(128, 2))])
+    monkeypatch.setattr(trials, "_WIDTHS", [(0, 128)])
     monkeypatch.setattr(generation, "fair_nodes", lambda challenger, holder, nodes: 2 * nodes)
     monkeypatch.setattr(training, "plot_losses", lambda losses, path: None)
     founder = tmp_path / "founder.nnue"
@@ -187,7 +195,7 @@ def test_a_kill_after_any_write_changes_nothing(games, tmp_path, monkeypatch):
     record, best = whole
     assert (resumed, len(written) > 15) == (whole, True)
     assert (record["promoted"], record["trial"]["match"]["games"]) == (True, 8)
-    assert shape_of(best) == (Shape(128, 2) if record["trial"]["adopted"] else Shape(64, 1))
+    assert shape_of(best) == (Shape(128, 1) if record["trial"]["adopted"] else Shape(64, 1))
 
 
 def test_a_stored_plan_outlives_its_defaults_and_a_new_setting_has_a_value_for_it(tmp_path):
@@ -198,3 +206,14 @@ def test_a_stored_plan_outlives_its_defaults_and_a_new_setting_has_a_value_for_i
     assert read_plan(tmp_path) == plan
     changed = read_plan(tmp_path, {"window": 2, "recipe": {"batch": 3}})
     assert changed == replace(plan, window=2, recipe=Recipe(rate=0.5, batch=3))
+
+
+def test_games_that_were_taken_in_are_not_played_again_and_its_own_stay_its_own(games, tmp_path):
+    kingsnake("selfplay", "--positions", 300, "--nodes", 60, "--seed", 2, "--out", tmp_path / "old")
+    folder, flags = tmp_path / "lineage", ("--games", 2, "--positions", 300, "--earlier", tmp_path)
+    run(folder, *SIZES, *flags)
+    sizes = {name: sum(shards.values()) for name, shards in Lineage(folder).games().items()}
+    assert (len(sizes), min(sizes.values()) >= 300) == (2, True)
+    assert "a larger --count" in kingsnake("generation", folder, *flags).stderr
+    (folder / "lineage.json").unlink()
+    assert read_plan(folder) == Plan()

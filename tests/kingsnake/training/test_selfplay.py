@@ -159,6 +159,11 @@ def test_a_killed_run_resumes_to_the_same_games(games, tmp_path):
     done = kingsnake(*SMALL, "--out", resumed, "--json")
     assert json.loads(done.stdout)["positions"] >= 12_000
     assert "/12000 positions" in done.stderr
+    spoilt = min(resumed.glob("*.shard"))
+    spoilt.write_bytes(spoilt.read_bytes()[:-1] + b"\x7f")
+    assert spoilt.name in kingsnake(*SMALL, "--out", resumed).stderr
+    assert len(contents(resumed)) == 13
+    spoilt.write_bytes((whole / spoilt.name).read_bytes())
     assert len(contents(resumed).items() & contents(whole).items()) >= 11  # the last may be shorter
 
 

@@ -65,9 +65,9 @@ def test_only_a_move_that_stands_alone_is_extended(fen, best, stands_alone):
     prepare(spot.worker, spot.node, False)
     assert extensions.may_be_singular(spot.worker, spot.node, 8)
     bar = extensions.singular_beta(spot.tuning, spot.node, 8)
-    rival = singular_search(spot.worker, spot.node, 8, bar)
+    second_best = singular_search(spot.worker, spot.node, 8, bar)
     assert (
-        extensions.singular_extension(spot.tuning, spot.node, rival, bar, score) > 0
+        extensions.singular_extension(spot.tuning, spot.node, second_best, bar, score) > 0
     ) == stands_alone
     assert table.probe(spot.pool.table, spot.node.position.key) == spot.node.entry
 

@@ -1,0 +1,59 @@
+"""Engines from a file in the form of Cute Chess's `engines.json`."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from bench.engines.players import OWN_COMMAND, Player, split_command
+from engine.errors import UserError
+from engine.formats.text import TextFile
+
+_SET_BY_THE_MATCH = {"ponder", "multipv", "uci_chess960", "uci_variant", "uci_analysemode"}
+
+
+def _text(value: object) -> str:
+    return json.dumps(value) if isinstance(value, bool) else str(value)
+
+
+def _options(listed: Mapping[str, Any] | Iterable[Mapping[str, Any]]) -> Iterable[tuple[str, str]]:
+    """Cute Chess lists every option that an engine has. Those at their defaults are left alone."""
+    if isinstance(listed, Mapping):
+        listed = ({"name": name, "value": value} for name, value in listed.items())
+    for option in listed:
+        name, value = option["name"], option.get("value")
+        is_set = value is not None and _text(value) != _text(option.get("default"))
+        if is_set and option.get("type") != "button" and name.lower() not in _SET_BY_THE_MATCH:
+            yield name, _text(value)
+
+
+def _player(entry: Mapping[str, Any], home: Path) -> Player:
+    folder = home / Path(entry.get("workingDirectory") or "").expanduser()
+    if not folder.is_dir():
+        raise UserError(f"the folder {folder} of the engine {entry['name']} does not exist")
+    command, arguments = split_command(entry["command"], folder), entry.get("arguments") or []
+    command += split_command(arguments) if isinstance(arguments, str) else (*map(str, arguments),)
+    options, commands = tuple(_options(entry.get("options") or [])), entry.get("initStrings") or []
+    match entry.get("protocol", "uci").lower():
+        case "uci":
+            return Player(entry["name"], command, options, str(folder), tuple(commands))
+        case "xboard" if not (options or commands):
+            return Player(entry["name"], (OWN_COMMAND, "xboard", *command), (), str(folder))
+    raise UserError(f"the engine {entry['name']} must speak UCI, or XBoard without options")
+
+
+def read_engines(path: Path, wanted: Iterable[str]) -> list[Player]:
+    """Those that are `wanted`, or else all. A name that the file lacks is taken for a command."""
+    try:
+        entries = json.loads("\n".join(TextFile(path)))
+        named, home = {entry["name"]: entry for entry in entries}, path.absolute().parent
+        if len(named) < len(entries):
+            raise UserError(f"{path} has two engines of one name")
+        return [
+            _player(named[name], home) if name in named else Player.running(name)
+            for name in list(wanted) or named
+        ]
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is not JSON: {error}") from error
+    except (KeyError, TypeError, AttributeError) as error:
+        raise UserError(f"{path} must list engines, each with a name and a command") from error
