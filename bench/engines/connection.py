@@ -134,7 +134,10 @@ class Connection:
             self._wait(self._prepare(), START_TIMEOUT)
         except (EngineFaultError, chess.engine.EngineError) as error:
             self.close()
-            raise UserError(f"the engine {player.name} did not start: {error}") from error
+            last = " | ".join(line[:80] for _, line in self.traffic[-3:])
+            raise UserError(
+                f"the engine {player.name} did not start: {error} (after {last})"
+            ) from error
 
     async def _prepare(self) -> None:
         if not self._uci.initialized:

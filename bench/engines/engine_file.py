@@ -1,6 +1,7 @@
 """Engines from a file in the form of Cute Chess's `engines.json`."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -28,18 +29,18 @@ def _options(listed: Mapping[str, Any] | Iterable[Mapping[str, Any]]) -> Iterabl
 
 
 def _player(entry: Mapping[str, Any], home: Path) -> Player:
-    folder = home / Path(entry.get("workingDirectory") or "").expanduser()
-    if not folder.is_dir():
-        raise UserError(f"the folder {folder} of the engine {entry['name']} does not exist")
+    name, stated = str(entry["name"]), entry.get("workingDirectory")
+    folder = home / os.path.expanduser(stated or "")  # noqa: PTH111 (which knows no errors)
     command, arguments = split_command(entry["command"], folder), entry.get("arguments") or []
     command += split_command(arguments) if isinstance(arguments, str) else (*map(str, arguments),)
     options, commands = tuple(_options(entry.get("options") or [])), entry.get("initStrings") or []
+    own_folder = str(folder) if stated else None
     match entry.get("protocol", "uci").lower():
         case "uci":
-            return Player(entry["name"], command, options, str(folder), tuple(commands))
+            return Player(name, command, options, own_folder, tuple(commands))
         case "xboard" if not (options or commands):
-            return Player(entry["name"], (OWN_COMMAND, "xboard", *command), (), str(folder))
-    raise UserError(f"the engine {entry['name']} must speak UCI, or XBoard without options")
+            return Player(name, (OWN_COMMAND, "xboard", *command), (), own_folder)
+    raise UserError(f"the engine {name} must speak UCI, or XBoard without options")
 
 
 def read_engines(path: Path, wanted: Iterable[str]) -> list[Player]:

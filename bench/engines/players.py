@@ -42,6 +42,8 @@ class Player:
     def arguments(self) -> list[str]:
         """The command, resolved on the machine that is about to run it."""
         program, *rest = self.command
+        if self.folder and not Path(self.folder).is_dir():
+            raise UserError(f"the folder {self.folder} of the engine {self.name} does not exist")
         if program == OWN_COMMAND:
             return [sys.executable, str(SOURCE_ROOT / "uci_main.py"), *rest]
         if program.endswith(".py") and Path(program).is_file():

@@ -136,8 +136,12 @@ class RatingList:
         def rating(name: str) -> Rating:
             elo, played, points = float(elos[index[name]]), self._games[name], self._points[name]
             error = _Z_AT_95_PERCENT * _ELO_PER_UNIT * math.sqrt(max(variances[index[name]], 0))
-            low = elo - error if name in has_floor else -math.inf
-            high = elo + error if name in has_ceiling else math.inf
+            low = elo - error if name in has_floor and (points or name == anchor) else -math.inf
+            high = (
+                elo + error
+                if name in has_ceiling and (points < played or name == anchor)
+                else math.inf
+            )
             note = {1.0: "won every game", 0.0: "lost every game"}.get(points / played)
             if not (note or math.isfinite(high - low)):
                 note = "linked to the others by one-sided results only"

@@ -14,18 +14,17 @@ COMMENT_STARTS = ("#", ";", "%", "//")
 LONGEST_RECORD = 8192  # characters; twice what the standard allows
 
 _END = r"(?![^\s;])"
+_DASHES = rf"(?:\s+-{_END})*"
 _POSITION = re.compile(
     rf"(\S*/\S*\s+[wbWB](?:\s+[-KQkqA-Ha-h]+{_END}(?:\s+(?:-|[a-h][1-8]){_END})?)?){_END}"
-    rf"(?:\s+-{_END})*((?:\s+\d+{_END}){{0,2}})(.*)"
+    rf"{_DASHES}((?:\s+\d+{_END}){{0,2}}){_DASHES}(.*)"
 )
 _STRING = r'"(?:\\.|[^"\\])*"'
 # An operation ends at a semicolon. Where that is missing, a known name begins the next.
-_NEXT = r"\s(?:[abdps]m|pv|id|ce|ac[dns]|hmvc|fmvn|c[09])\s"
-_OPERATION = re.compile(
-    rf'([abdps]m|pv)(?![^\s"])((?:(?!{_NEXT})[^;])*)'
-    rf'|([^\s;"]+)\s*({_STRING}(?={_NEXT})|(?:{_STRING}|[^;])*)|({_STRING})',
-    re.I,
-)
+_NEXT = r'\s+(?:(?:[abdps]m|pv|id|ce|ac[dns]|hmvc|fmvn)\s|c\d\s*")'
+_OPERAND = rf'(?:{_STRING}(?=\s*(?:;|$)|{_NEXT})|"[^"]*"|(?!{_NEXT})[^;])*'
+_OPERATION = re.compile(rf'(c\d)\s+([^\s";][^;]*)|([^\s;"]+)({_OPERAND})|({_STRING})', re.I)
+_AFTER_A_SHORT_FEN = re.compile(rf"\s*(?:;|$)|{_NEXT}", re.I)
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,11 @@ class EpdRecord:
 
     @property
     def operations(self) -> dict[str, str]:
-        return {name.lower(): _unquoted(operand) for name, operand in self.written}
+        """Moves that are listed twice add up; of other repeated operations, the last counts."""
+        found = {name.lower(): _unquoted(operand) for name, operand in self.written}
+        for listing in found.keys() & {"bm", "am"}:
+            found[listing] = " ".join(_unquoted(o) for n, o in self.written if n.lower() == listing)
+        return found
 
 
 def _unquoted(operand: str) -> str:
@@ -52,6 +55,8 @@ def _parse(number: int, line: str) -> EpdRecord:
     found = _OPERATION.findall(match[3])
     written = [(a or c or "c0", (b or d or bare).strip()) for a, b, c, d, bare in found]
     placement, side, *rights = match[1].split()
+    if len(rights) < 2 and not _AFTER_A_SHORT_FEN.match(match[3]):
+        raise ValueError(f"{match[3].split()[0][:40]!r} is no castling right or en-passant square")
     counters = match[2].split() or [dict(written).get(*c) for c in (("hmvc", "0"), ("fmvn", "1"))]
     board = parse_fen([placement, side.lower(), *[*rights, "-", "-"][:2], *counters])
     return EpdRecord(number, board, written)

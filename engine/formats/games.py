@@ -14,7 +14,11 @@ from engine.formats.text import BadRecord
 from engine.positions import LONGEST_GAME
 
 _HAS_COMMENT_LISTS = hasattr(chess.pgn.Game(), "comments")  # from python-chess 2 on
-_ORDINARY = re.compile(r".*odds.*|handicap.*|classic(al)?|orthodox|set ?-?up|thematic|[-?]?", re.I)
+_ORDINARY = re.compile(
+    r"((pawn|knight|rook|queen|piece|time) )?(odds|handicap)( chess| game)?|[-?]?"
+    r"|(standard|normal|regular) chess|(classic(al)?|orthodox)( chess)?|set ?-?up|thematic",
+    re.I,
+)
 _CHESS960 = re.compile(r"(double )?(chess ?)?(960|fischer ?r?andom|freestyle)( chess)?|d?frc", re.I)
 _COLUMNS = 79
 
@@ -48,8 +52,6 @@ def _start(tags: dict[str, str]) -> chess.Board:
     if headers.variant() is not chess.Board:
         raise ValueError(f"the variant {variant.lower()} is not supported")
     if not tags.get("FEN", "").strip(" ?"):
-        if tags.get("SetUp") == "1":
-            raise ValueError("it has a SetUp tag, but no FEN")
         tags.pop("FEN", None)
         return chess.Board(chess960=headers.is_chess960())
     board = parse_fen(tags["FEN"].replace(";", " ").split(), headers.is_chess960() or None)

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 import chess.pgn
 
-from engine.errors import UserError
 from engine.formats.games import build_game, restate
 from engine.formats.movetext import Movetext, standard_result
-from engine.formats.text import LONGEST_TEXT, BadRecord
+from engine.formats.text import LONGEST_TEXT, BadRecord, UnreadableError
 
 MOST_LINES = 1_000_000  # in a game
 
 # A value is escaped as the standard says, or else runs to the first quote before a bracket.
 _TAG = re.compile(r'\[\s*(\w[\w+#=:-]*)\s*"((?:[^"\\]|\\.)*+(?="\s*\])|.*?)"\s*\]\s*')
-_TAG_AFTER_RESULT = re.compile(r'(?:(?<=[-/][012])|(?<=\*)) ?\ufeff?(?=\[Event ")')
+_TAG_AFTER_RESULT = re.compile(
+    r'(?:(?<=[-/][012])|(?<=\*)) ?\ufeff?(?=\[Event "[^"]*"\]\s*(?:$|\[))'
+)
 _NAMES = {name.lower(): name for name in (*chess.pgn.TAG_ROSTER, "FEN", "SetUp", "Variant")}
 
 
@@ -47,7 +48,8 @@ class _Draft:
         if moves.is_in_comment:
             return bool(tag and tag[1] == "Event")
         if tag:
-            is_repeated = tag[1] in self.tags and (follows_gap or tag[1] == "Event")
+            name = _NAMES.get(tag[1].lower(), tag[1])
+            is_repeated = name in self.tags and (follows_gap or name == "Event")
             return bool(moves.has_moves or moves.result or is_repeated or self._is_only_noise)
         return moves.is_restarted_by(line) or bool(moves.result and follows_gap and line)
 
@@ -63,7 +65,7 @@ class _Draft:
             return
         line, start = source.lstrip(), 0
         while tag := _TAG.match(line, start):
-            self._add_tag(number, _NAMES.get(tag[1].lower(), tag[1]), tag[2])
+            self._add_tag(number, tag[1], tag[2])
             start = tag.end()
         if line.startswith("[", start):
             self.moves.complain(number, f"{line[start : start + 40]!r} is not a tag")
@@ -72,12 +74,18 @@ class _Draft:
 
     def _add_tag(self, number: int, name: str, written: str) -> None:
         self.line, value = self.line if self.tags else number, re.sub(r'\\(["\\])', r"\1", written)
+        standard = _NAMES.get(name.lower(), name)
+        if standard not in self.tags or standard not in chess.pgn.TAG_ROSTER:
+            name = standard
         if self.tags.setdefault(name, value) != value:
             self.moves.complain(number, f"the tag {name} has two values")
 
     def final_tags(self) -> dict[str, str] | BadRecord:
         """With the result, wherever it is stated, in its standard form."""
-        tags, stated = dict(self.tags), self.tags.get("Result", "*")
+        tags = dict(self.tags)
+        if tags.get("Result", "*") == "*" and self.moves.odd_result:
+            tags["Result"] = self.moves.odd_result
+        stated = tags.get("Result", "*")
         results = {standard_result(stated), self.moves.result} - {None, "*"}
         if len(results) > 1:
             return BadRecord(self.line, "the Result tag disagrees with the result after the moves")
@@ -108,7 +116,7 @@ def _drafts(lines: Iterable[str]) -> Iterator[_Draft]:
             previous, draft, start, size = draft, _Draft(number), number, 0
         if (size := size + len(source)) > LONGEST_TEXT or number - start >= MOST_LINES:
             limits = f"{LONGEST_TEXT:,} characters or {MOST_LINES:,} lines"
-            raise UserError(f"the game at line {start} has over {limits}")
+            raise UnreadableError(f"the game at line {start} has over {limits}")
         if draft.source or source.strip():
             draft.line = draft.line if draft.source else number
             draft.add(number, source)
@@ -124,8 +132,10 @@ def _drafts(lines: Iterable[str]) -> Iterator[_Draft]:
 
 
 def read_tags(lines: Iterable[str]) -> Iterator[dict[str, str] | BadRecord]:
-    """Each game's tags, whatever its moves are."""
-    return (draft.final_tags() for draft in _drafts(lines))
+    """Each game's tags, whatever its moves are; but an open comment may have swallowed others."""
+    for draft in _drafts(lines):
+        is_open = draft.moves.is_in_comment
+        yield BadRecord(draft.line, "a comment is never closed") if is_open else draft.final_tags()
 
 
 def read_games(lines: Iterable[str], skipped: int = 0) -> Iterator[PgnRecord]:

@@ -42,8 +42,11 @@ def _remove(node: chess.pgn.GameNode, pattern: re.Pattern[str]) -> list[re.Match
 def drop_earlier_review(game: chess.pgn.Game) -> None:
     """Remove the remarks and glyphs that an earlier run added, as this one may disagree."""
     moves = list(game.mainline())
-    is_evaluated = any(_EVALUATION.search(c) for node in moves[:1] for c in comments_of(node))
-    if not _remove(game, _OWN_REMARK) and is_evaluated and _remove(game, _UNMARKED_VERDICT):
+    is_ours = game.headers.get("Annotator", "").startswith("Kingsnake") or (
+        any(map(_UNMARKED_VERDICT.fullmatch, comments_of(game)))
+        and any(_EVALUATION.search(text) for node in moves[:1] for text in comments_of(node))
+    )
+    if not _remove(game, _OWN_REMARK) and is_ours and _remove(game, _UNMARKED_VERDICT):
         for node in moves:
             remarks = _remove(node, _UNMARKED_REMARK)
             node.nags -= {Mark[own[1].upper()].nag for own in remarks if own[2] == "."}

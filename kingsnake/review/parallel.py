@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from engine.api import Control, Engine
+from engine.formats.text import UnreadableError
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -21,7 +22,7 @@ def run_in_order(
     make_engine: Callable[[], Engine],
     threads: int,
 ) -> None:
-    """Deliver each outcome in its job's turn. After an interrupt or an error, none follows."""
+    """Deliver each outcome in its job's turn. After an interrupt, none follows."""
     control, own = Control(), threading.local()
     pending: deque[tuple[Job, Future[Outcome]]] = deque()
 
@@ -37,9 +38,13 @@ def run_in_order(
 
     pool = ThreadPoolExecutor(threads)
     try:
-        for job in jobs:
-            pending.append((job, pool.submit(run, job)))
-            deliver_until(_JOBS_PER_THREAD * threads)
+        try:
+            for job in jobs:
+                pending.append((job, pool.submit(run, job)))
+                deliver_until(_JOBS_PER_THREAD * threads)
+        except UnreadableError:  # what came before the damage is still done
+            deliver_until(0)
+            raise
         deliver_until(0)
     finally:
         control.stop()

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from search.syzygy.ranking import Probe
 
 _COLUMNS = ["line", "id", "fen", "rank", "move", "san", "score", "mate", "win", "draw", "loss"]
 _COLUMNS += ["depth", "nodes", "pv", "tablebase", "dtz"]
-_FORMULA_STARTS = "=", "+", "-", "@"
+_NOT_TEXT = re.compile(r"\s*(?:[-=+@]|[\d.,:/-]+(?:[eE]\d+)?$)")  # a formula, number or date
 _EPD_MATE = 32767  # less the plies to it
 
 
@@ -64,8 +65,7 @@ def as_json(analysis: Analysis) -> str:
 
 def _csv(rows: list[list[Any]]) -> str:
     def guarded(cell: Any) -> Any:
-        is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS)
-        return f"'{cell}" if is_formula else cell
+        return f"'{cell}" if isinstance(cell, str) and _NOT_TEXT.match(cell) else cell
 
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)

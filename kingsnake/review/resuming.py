@@ -13,6 +13,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
+from engine.errors import UserError
 from eval.versions import Format
 from kingsnake.outputs import write_atomically
 
@@ -61,6 +62,9 @@ class GrowingFiles:
         stored = self._stored(job)
         self._state = stored or _State(job, drafts, [0] * len(paths), [0] * len(paths))
         self.drafts = [Path(draft) for draft in self._state.drafts]
+        for draft in () if stored else self.drafts:
+            if draft.is_file() and draft.stat().st_size:
+                raise UserError(f"{draft} is another run's: finish that one, or delete the file")
         self._files = [self._stack.enter_context(draft.open("ab")) for draft in self.drafts]
         for draft, file, size in zip(self.drafts, self._files, self._state.sizes, strict=True):
             if draft.is_file():
@@ -81,7 +85,7 @@ class GrowingFiles:
         self._write(texts)
         self._state.good += is_good
         self._state.bad += not is_good
-        if self._note:
+        if self._note and self._state.good:
             write_atomically(self._note, json.dumps(asdict(self._state)).encode())
 
     def __enter__(self) -> Self:
@@ -96,7 +100,7 @@ class GrowingFiles:
                 draft.replace(path)
             elif not self._state.good and draft.is_file() and not draft.is_symlink():
                 draft.unlink()
-        if self._note:
+        if self._note and self._state.good:
             self._note.unlink(missing_ok=True)
 
     def _stored(self, job: str | None) -> _State | None:

@@ -14,7 +14,6 @@ from click import option
 from engine.api import Control, Engine, Limit
 from engine.errors import UserError
 from engine.formats.epd import EpdRecord, read_epd
-from engine.formats.fen import parse_fen
 from engine.formats.text import BadRecord, TextFile
 from kingsnake.cli import flags as shared
 from kingsnake.cli.flags import PATH, Count, Flags, Number, engine_with
@@ -95,12 +94,13 @@ def command(position: list[str], **flags: Any) -> None:
         return _analyse_file(Path(text), limit, flags)
     if flags["out"]:
         raise click.UsageError("--out is for a file of positions")
-    try:
-        board = chess.Board() if text == "startpos" else parse_fen(text.replace(";", " ").split())
-    except ValueError as error:
-        raise UserError(str(error)) from error
+    fen = (
+        chess.STARTING_FEN if text == "startpos" else text if len(text.split()) > 1 else f"{text} w"
+    )
+    if isinstance(record := next(read_epd([fen])), BadRecord):
+        raise UserError(record.cause)
     engine, lines = engine_with(flags["options"]), flags["lines"] or _SHOWN_LINES
     if not (flags["as_json"] or flags["format"]):
-        return show_analysis(engine, board, limit, lines, flags["explain"])
+        return show_analysis(engine, record.board, limit, lines, flags["explain"])
     head, write = FORMATS[flags["format"] or "jsonl"]
-    return show(head + write(analyse(engine, EpdRecord(1, board, []), Control(), limit, lines)))
+    return show(head + write(analyse(engine, record, Control(), limit, lines)))

@@ -1,5 +1,6 @@
 """`kingsnake annotate`."""
 
+import contextlib
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from click import option
 from engine.api import Control, Engine, Limit
 from engine.errors import UserError
 from engine.formats.pgn import PgnRecord, read_games, read_tags
-from engine.formats.text import STANDARD_INPUT, BadRecord, TextFile
+from engine.formats.text import STANDARD_INPUT, BadRecord, TextFile, UnreadableError
 from kingsnake.cli import flags as shared
 from kingsnake.cli.flags import PATH, Count, engine_with
 from kingsnake.cli.printing import progress, warn
@@ -28,8 +29,10 @@ _MOST_GAMES_COUNTED = 1000  # a larger file is not read twice for the sake of a 
 def _count_games(games: Path, encoding: str | None) -> int | None:
     if games == STANDARD_INPUT or not games.is_file():
         return None
-    count = len(list(islice(read_tags(TextFile(games, encoding)), _MOST_GAMES_COUNTED)))
-    return count if count < _MOST_GAMES_COUNTED else None
+    with contextlib.suppress(UnreadableError):  # it is reported when the review gets there
+        count = len(list(islice(read_tags(TextFile(games, encoding)), _MOST_GAMES_COUNTED)))
+        return count if count < _MOST_GAMES_COUNTED else None
+    return None
 
 
 def _review(
@@ -78,7 +81,8 @@ def command(games: Path, out: Path | None, html: Path | None, workers: int, **fl
             texts = _written(sum(files.counts) + 1, record, outcome)
             if not outputs:
                 show(texts[Kind.GAMES])
-            files.add([texts[kind] for _, kind, _ in outputs], isinstance(outcome, Review))
+            is_annotated = isinstance(outcome, Review) and bool(outcome.judgements)
+            files.add([texts[kind] for _, kind, _ in outputs], is_annotated)
             report(sum(files.counts), "")
 
         records = read_games(TextFile(games, flags["encoding"], warn), sum(files.counts))
@@ -86,5 +90,5 @@ def command(games: Path, out: Path | None, html: Path | None, workers: int, **fl
         run_in_order(records, work, deliver, make_engine, workers)
     annotated, copied = files.counts
     if not annotated:
-        raise UserError(f"{games} holds no game{' that can be read' * bool(copied)}")
+        raise UserError(f"{games} holds no game{' with moves that can be read' * bool(copied)}")
     warn(f"{annotated} annotated, {copied} copied unchanged")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from engine.errors import UserError
-from engine.formats.text import STANDARD_INPUT
+from engine.formats.text import STANDARD_INPUT, UnreadableError
 from kingsnake.cli.printing import warn
 from kingsnake.outputs import Kind, claim_file
 from kingsnake.review.resuming import GrowingFiles, job_of
@@ -25,6 +25,8 @@ def show(text: str) -> None:
 def _protect_input(source: Path, outputs: Sequence[Path]) -> None:
     status = os.fstat(sys.stdin.fileno()) if source == STANDARD_INPUT else source.stat()
     for path in outputs:
+        if path.suffix.lower() in (".gz", ".bz2", ".xz", ".zst", ".zip"):
+            raise UserError(f"cannot write {path}: output is not compressed")
         for written in path, Path(f"{path}.partial"):
             if written.is_file() and os.path.samestat(status, written.stat()):
                 raise UserError(f"{written} is the input, which is never overwritten")
@@ -48,9 +50,10 @@ def batch(
             warn(f"resuming after {unit} {done}")
         try:
             yield files
-        except BaseException:
+        except BaseException as error:
             if files.counts[0]:
                 kept = "".join(f"; see {draft}" for draft in files.drafts)
-                advice = "; the same command resumes" if files.can_resume else ""
+                may_resume = files.can_resume and not isinstance(error, UnreadableError)
+                advice = "; the same command resumes" if may_resume else ""
                 warn(f"stopped after {unit} {sum(files.counts)}{kept}{advice}")
             raise

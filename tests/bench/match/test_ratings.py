@@ -53,6 +53,11 @@ def test_one_sided_results_give_a_bound_and_a_note():
     assert ratings["loser"].estimate.elo == pytest.approx(1500 + elo_of(0.5 / 6))
 
 
+def test_a_single_win_is_open_on_both_its_sides():
+    winner, loser = RatingList(Counter({("a", "b", 1.0): 1})).ratings()
+    assert (winner.estimate.high, loser.estimate.low) == (math.inf, -math.inf)
+
+
 def test_the_command_reads_anyone_s_games_and_keeps_apart_groups_that_never_met(tmp_path):
     games = [("A=1", "B\x1b", "1-0"), ("B\x1b", "A=1", "½-½"), ("C", "D", "0-1"), ("C", "?", "1-0")]
     games += [("C", "D", "*")]

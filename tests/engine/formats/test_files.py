@@ -73,6 +73,8 @@ ROOK = "6k1/5ppp/8/8/8/8/8/R3K3 w"
         ("Q - bm Ra8\0", "line 1", None),
         ('- - id "a; \\"b\\"" bm 1. \u2656a8! dm 1', 'a; "b"', 1),
         ('bm a1a8; ID "no rights"', "no rights", None),
+        ('- - 0 1 - id X c1 "y" bm Ra8', "X", None),
+        ('- - c0 "C:\\dir\\"; bm Ra8; c1 the bm is mate; id "z";', "z", None),
         ("- - 0 1; BM Ra1-a8", "line 1", None),
     ],
 )
@@ -80,6 +82,12 @@ def test_a_loosely_written_record_is_read_as_meant(tmp_path, rest, name, mate):
     (tmp_path / "suite.epd").write_text(f"{ROOK} {rest}\n", "utf-8")
     (problem,) = read_problems(TextFile(tmp_path / "suite.epd"))
     assert (problem.best, problem.name, problem.mate) == ({chess.Move.from_uci("a1a8")}, name, mate)
+
+
+@pytest.mark.parametrize("rest", ["KQxq - 0 1 bm Ra8", "KQ kq - 0 1", "Q – 5 9", "Q e9 5 9"])
+def test_a_damaged_fen_is_not_taken_for_a_short_one(rest):
+    (record,) = read_epd([f"{ROOK} {rest}"])
+    assert "is no castling right or en-passant square" in record.cause
 
 
 @given(games, st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])))

@@ -21,7 +21,19 @@ WESTERN = [
     '[White "Réti"]',
 ]
 WESTERN += ["{Les Blancs ont été obligés à céder}", "{¡Qué jugada!}", "{Þórður Ólafsson}", "{é}"]
-CYRILLIC = ['[White "Каспаров"]', "{Лучше было ±}", '[White "Таль"]\n[Black "Чёрные"]']
+WESTERN += [
+    '[White "Väänänen, Jukka"]',
+    "Kääriäinen Määttä",
+    "{à é è}",
+    "{äöü Müller Jürgen Gödel}",
+]
+CYRILLIC = [
+    "Таль, М.",
+    "{Лучше Фd2}",
+    '[White "Каспаров"]',
+    "{Лучше было ±}",
+    '[White "Таль"]\n[Black "Чёрные"]',
+]
 
 
 def zipped(*contents):
@@ -74,6 +86,7 @@ def test_each_game_of_a_joined_file_has_its_own_encoding_unless_one_is_given(rea
     content = b"".join(f'[Site "{site}"]\n\n1. e4 *\n'.encode(code) for site, code in parts)
     assert read(content).splitlines()[::3] == [f'[Site "{site}"]' for site, _ in parts]
     assert read("{Nejběžnější}".encode("cp1250"), "cp1250") == "{Nejběžnější}"
+    assert read("Černý\n".encode() + "Černý".encode("cp1250"), "cp1250") == "Černý\nČerný"
     assert read(b"{\x81\x98\xe9}") == "{\x81˜é}"  # in neither encoding
     with pytest.raises(UserError, match="can't decode"):
         read(content, "ascii")
@@ -87,6 +100,13 @@ def test_a_compressed_file_is_read_and_a_damaged_one_is_named(read, pack):
     for damaged in packed[:-30], packed[:150] + bytes(99) + packed[249:]:
         with pytest.raises(UserError, match="cannot read"):
             read(damaged)
+
+
+def test_the_content_decides_how_a_file_is_read_not_its_name(tmp_path):
+    skipped = b"\x50\x2a\x4d\x18\4\0\0\0size"
+    for name, content in ("a.gz", b"1. e4"), ("b", skipped + zstandard(b"1. e4")):
+        (tmp_path / name).write_bytes(content)
+        assert list(TextFile(tmp_path / name)) == ["1. e4"]
 
 
 def test_all_games_in_an_archive_are_read(read):

@@ -1,4 +1,6 @@
+import gzip
 import io
+import random
 import re
 import shutil
 import signal
@@ -156,13 +158,17 @@ def test_an_interrupt_leaves_no_gap_and_the_same_command_resumes(tmp_path, befor
     assert (process.returncode, rounds) == (130, list(range(1, len(rounds) + 1)))
     assert re.search(rf"stopped after game ({len(rounds)}|{len(rounds) - 1});.* resumes", said)
     assert not before or out.read_text() == before
+    other = kingsnake("annotate", "-", "--out", out, input="hello")
+    assert_refused(other, "another run's" if before else "holds no game")
     assert "resuming after game" in kingsnake(*command[len(KINGSNAKE) :]).stderr
     assert out.read_text() == kingsnake("annotate", *flags).stdout
     assert page.read_text().count('class="game">{"number"') == 24
     assert {path.name for path in tmp_path.iterdir()} == {"in.pgn", "out.pgn", "out.html"}
 
 
-@pytest.mark.parametrize("content", [b"hello world", b"\x1f\x8b" + bytes(30), b""])
+@pytest.mark.parametrize(
+    "content", [b"hello world", b"* * *\n\nhello", b"\x1f\x8b" + bytes(30), b""]
+)
 def test_a_run_that_achieves_nothing_leaves_the_files_as_they_were(tmp_path, content):
     (tmp_path / "notes.txt").write_bytes(content)
     (tmp_path / "mine.pgn").write_text(SCHOLAR)
@@ -170,6 +176,21 @@ def test_a_run_that_achieves_nothing_leaves_the_files_as_they_were(tmp_path, con
     assert_refused(done, "notes.txt")
     assert (tmp_path / "mine.pgn").read_text() == SCHOLAR
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_the_games_before_the_damage_in_an_archive_are_annotated(tmp_path):
+    padding = random.Random(1).randbytes(10**6).hex(" ", 30).replace(" ", "\n")
+    content = gzip.compress(("1. e4 *\n" * 3 + "1. d4 {" + padding).encode())
+    (tmp_path / "cut.gz").write_bytes(content[:-99])
+    done = kingsnake("annotate", tmp_path / "cut.gz", *QUICK)
+    assert_refused(done, "cannot read")
+    assert len(games_of(done.stdout)) == 3
+
+
+def test_a_user_s_verdict_on_a_game_with_evaluations_stays():
+    (game,) = games_of("{I think 1...e5 decided the game.} 1. e4 {[%eval 0.2]} e5 *")
+    drop_earlier_review(game)
+    assert remarks_on(game) == "I think 1...e5 decided the game."
 
 
 def test_control_codes_are_kept_in_a_file_but_never_printed(tmp_path):
