@@ -47,6 +47,14 @@ def _review(
         return BadRecord(record.line, str(error))
 
 
+def _is_game(outcome: Review | BadRecord) -> bool:
+    """A lone `*`, as any text may hold, parses as a game; but it has neither moves nor tags."""
+    if isinstance(outcome, BadRecord):
+        return False
+    tags = (value for name, value in outcome.game.headers.items() if name != "Result")
+    return bool(outcome.judgements) or any(value.strip("?.") for value in tags)
+
+
 def _written(number: int, record: PgnRecord, outcome: Review | BadRecord) -> dict[Kind, str]:
     if isinstance(outcome, Review):
         element = game_element(number, outcome)  # first, as it shows only the user's remarks
@@ -78,10 +86,10 @@ def command(games: Path, out: Path | None, html: Path | None, workers: int, **fl
     with batch(games, outputs, "game", flags) as files, progress("games", total) as report:
 
         def deliver(record: PgnRecord, outcome: Review | BadRecord) -> None:
+            is_annotated = _is_game(outcome)
             texts = _written(sum(files.counts) + 1, record, outcome)
             if not outputs:
                 show(texts[Kind.GAMES])
-            is_annotated = isinstance(outcome, Review) and bool(outcome.judgements)
             files.add([texts[kind] for _, kind, _ in outputs], is_annotated)
             report(sum(files.counts), "")
 
@@ -90,5 +98,5 @@ def command(games: Path, out: Path | None, html: Path | None, workers: int, **fl
         run_in_order(records, work, deliver, make_engine, workers)
     annotated, copied = files.counts
     if not annotated:
-        raise UserError(f"{games} holds no game{' with moves that can be read' * bool(copied)}")
+        raise UserError(f"{games} holds no game{' that can be read' * bool(copied)}")
     warn(f"{annotated} annotated, {copied} copied unchanged")
