@@ -24,6 +24,7 @@ class Format(Enum):
     CHECKPOINT = "checkpoint", 2
     LINEAGE = "lineage", 1
     MATCH = "match", 1
+    TUNING = "tuning", 1
     RESUMING = "resuming", 1
 
     @property

@@ -24,6 +24,7 @@ class Kind(Enum):
     PICTURE = "a picture", rb"\A\x89PNG"
     PAGE = "a web page", rb"(?i)\A\W*<(!doctype )?html"
     GAMES = "a PGN file", rb'\A\W*(\[\0?[A-Z]|1\.)|(?m:^\[\w+ +")'
+    TUNING = "a tuning run", rb'\A\{"version": \d+, "match"'
     LOG = "a log", rb"\A\d\d:\d\d:\d\d\."
     EPD = "an EPD file", rb"(?m)^(\w+/){7}\w+ [wb] "
     CSV = "a table of analysis", rb'\A\W*line"?[,;]"?id'

@@ -18,6 +18,11 @@ class Range:
     low: int
     high: int
 
+    @property
+    def step(self) -> float:
+        """How far a tuner moves it to see whether that matters."""
+        return max((self.high - self.low) / 20, 0.5)
+
 
 Switch = Annotated[bool, Range(1, 0, 1)]
 Inexact = Annotated[Switch, "inexact"]  # with all these off, the search returns the minimax value

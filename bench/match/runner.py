@@ -70,7 +70,7 @@ class Match:
         return Fixture(self.identity, slot, *players, paces, opening, self.conditions)
 
 
-def _try_out(job: tuple[Player, bool]) -> list[str]:
+def try_out(job: tuple[Player, bool]) -> list[str]:
     player, needs_chess960 = job
     with borrowed(player) as engine:
         if needs_chess960 and not engine.plays_chess960:
@@ -102,7 +102,7 @@ class MatchRun:
         """`log` gets the traffic of each game, if the conditions keep that."""
         match, standings, log = self._match, self.standings, log or (lambda lines: None)
         trials = [(player, match.openings.needs_chess960) for player in match.players]
-        for lines in executor.run(_try_out, trials):  # a mistake is an error, not 200 forfeits
+        for lines in executor.run(try_out, trials):  # a mistake is an error, not 200 forfeits
             log(lines)
         with progress("games", 2 * match.pairs * len(match.pairings)) as report:
             report(standings.played, standings.status())

@@ -18,7 +18,17 @@ INTERRUPTED = 130
 # Each subcommand is the function `command` of a module, which is imported only when it is needed.
 _GROUPS = {
     "review": ("analyse", "annotate"),
-    "measuring": ("bench", "compare", "suite", "match", "versus", "ratings", "latency", "xboard"),
+    "measuring": (
+        "bench",
+        "compare",
+        "suite",
+        "match",
+        "versus",
+        "ratings",
+        "tune",
+        "latency",
+        "xboard",
+    ),
     "training": ("selfplay", "train", "generation", "lineage", "calibrate"),
 }
 _MODULES = {name: f"kingsnake.cli.{g}.{name}" for g, names in _GROUPS.items() for name in names}

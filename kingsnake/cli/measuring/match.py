@@ -44,11 +44,7 @@ def _moves(name: str, meaning: str) -> Any:
     return option(name, type=Count(1), default=default, help=meaning)
 
 
-match_flags = shared.together(
-    shared.player_flags,
-    option("--games", type=Count(1), help=f"against each opponent (default {_DEFAULT_GAMES})"),
-    option("--pgn", type=PATH, help="write games here as they end; the same command resumes"),
-    option("--log", type=PATH, help="add all UCI traffic to this file"),
+game_flags = shared.together(
     *(shared.concurrency_flag, shared.scheduler_flag, shared.json_flag),
     option("--openings", type=PATH, help="EPD or PGN (default: made-up level ones)"),
     shared.encoding_flag,
@@ -61,8 +57,6 @@ match_flags = shared.together(
         help=f"(default, without another limit: {_DEFAULT_CONTROL})",
     ),
     shared.limit_flags,
-    _for_engine("--tc-for", TimeControl.parse, "N:TC"),
-    _for_engine("--nodes-for", Count(1), "N:NODES"),
     option("--ponder", is_flag=True, help="let engines think on the opponent's time"),
     option("--margin", type=Number(0), default=Pace.margin, help="seconds a clock may run over"),
     option("--resign-score", type=Count(1), metavar="CP", help="a win if both see this score"),
@@ -71,6 +65,15 @@ match_flags = shared.together(
     _moves("--draw-moves", "for this many moves"),
     _moves("--draw-after", "once this many are played"),
     _moves("--max-moves", "a draw after this many moves"),
+)
+match_flags = shared.together(
+    shared.player_flags,
+    option("--games", type=Count(1), help=f"against each opponent (default {_DEFAULT_GAMES})"),
+    option("--pgn", type=PATH, help="write games here as they end; the same command resumes"),
+    option("--log", type=PATH, help="add all UCI traffic to this file"),
+    game_flags,
+    _for_engine("--tc-for", TimeControl.parse, "N:TC"),
+    _for_engine("--nodes-for", Count(1), "N:NODES"),
     option(
         "--sprt",
         type=Number(-1000, 1000),
@@ -83,27 +86,38 @@ match_flags = shared.together(
 )
 
 
+def pace_in(flags: Flags) -> Pace:
+    is_limited = flags["nodes"] or flags["depth"] or flags["movetime"]
+    return Pace(
+        control=flags["tc"] or (None if is_limited else _DEFAULT_CONTROL),
+        nodes=flags["nodes"],
+        depth=flags["depth"],
+        move_time=flags["movetime"],
+        margin=flags["margin"],
+        patience=flags["timeout"],
+    )
+
+
+def conditions_in(flags: Flags) -> Conditions:
+    rules = Adjudication(**given_in(flags, Adjudication))
+    return Conditions(adjudication=rules, ponder=flags["ponder"], keeps_log=bool(flags.get("log")))
+
+
 def _paces(flags: Flags, count: int) -> list[Pace]:
     for number, _ in flags["tc_for"] + flags["nodes_for"]:
         if not 1 <= number <= count:
             raise UserError(f"there is a limit for engine {number}, of {count}")
 
     def pace_of(number: int) -> Pace:
-        nodes = dict(flags["nodes_for"]).get(number, flags["nodes"])
-        usual = None if nodes or flags["depth"] or flags["movetime"] else _DEFAULT_CONTROL
-        return Pace(
-            control=dict(flags["tc_for"]).get(number, flags["tc"] or usual),
-            nodes=nodes,
-            depth=flags["depth"],
-            move_time=flags["movetime"],
-            margin=flags["margin"],
-            patience=flags["timeout"],
-        )
+        own = {
+            name: dict(flags[f"{name}_for"]).get(number, flags[name]) for name in ("tc", "nodes")
+        }
+        return pace_in({**flags, **own})
 
     return [pace_of(number) for number in range(1, count + 1)]
 
 
-def _openings(flags: Flags, pairs: int) -> Openings:
+def openings_in(flags: Flags, pairs: int) -> Openings:
     if not (path := flags["openings"]):
         return MadeUpOpenings(flags["seed"], flags["chess960"])
     openings = FileOpenings(
@@ -129,7 +143,7 @@ def _sprt(flags: Flags, players: Sequence[Player]) -> Sprt | None:
 
 def play_match(players: Sequence[Player], flags: Flags) -> None:
     games = flags["games"] or (_DEFAULT_SPRT_GAMES if flags["sprt"] else _DEFAULT_GAMES)
-    pairs, rules = (games + 1) // 2, Adjudication(**given_in(flags, Adjudication))
+    pairs = (games + 1) // 2
     if not flags["scheduler"]:
         for player in players:
             player.arguments()
@@ -139,10 +153,8 @@ def play_match(players: Sequence[Player], flags: Flags) -> None:
         players=players,
         paces=_paces(flags, len(players)),
         sprt=_sprt(flags, players),
-        openings=_openings(flags, pairs),
-        conditions=Conditions(
-            adjudication=rules, ponder=flags["ponder"], keeps_log=bool(flags["log"])
-        ),
+        openings=openings_in(flags, pairs),
+        conditions=conditions_in(flags),
         pairs=pairs,
         is_round_robin=flags.get("round_robin", False),
     )

@@ -10,10 +10,10 @@ from engine.errors import UserError
 from kingsnake.cli.flags import PATH, json_flag
 from kingsnake.cli.printing import print_json
 from kingsnake.outputs import Kind, claim_file
+from kingsnake.plots import plot_ratings
 from kingsnake.training.lineage.files import PLAN, RATING_PLOT, Json
 from kingsnake.training.lineage.lineage import Lineage
 from kingsnake.training.lineage.status import Status, status_of
-from kingsnake.training.plots import plot_ratings
 
 
 def describe(record: Json) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from bench.progress import Progress, Report
 from engine.errors import UserError
 from kingsnake.outputs import write_atomically
-from kingsnake.training.plots import plot_losses
+from kingsnake.plots import plot_losses
 from kingsnake.training.trainer.checkpoints import ADVICE, Journal, read_checkpoint, save_checkpoint
 from kingsnake.training.trainer.dataset import Dataset
 from kingsnake.training.trainer.descent import GradientDescent

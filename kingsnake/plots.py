@@ -1,8 +1,9 @@
-"""Draws the loss curves of a training run, and a lineage's Elo."""
+"""Draws a training run's losses, a lineage's Elo, and the paths of tuned parameters."""
 
 import contextlib
 import io
 import logging
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +15,7 @@ from kingsnake.outputs import write_atomically
 _log = logging.getLogger(__name__)
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 def _can_draw(path: Path) -> bool:
@@ -23,16 +25,22 @@ def _can_draw(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _chart(path: Path, across: str, up: str) -> Iterator["Axes"]:
+def _figure(path: Path, width: float, height: float) -> Iterator["Figure"]:
     from matplotlib.figure import Figure
 
-    figure, image = Figure(figsize=(7, 4), layout="constrained"), io.BytesIO()
-    axes = figure.subplots()
-    axes.set(xlabel=across, ylabel=up)
-    axes.grid(alpha=0.3)
-    yield axes
+    figure, image = Figure(figsize=(width, height), layout="constrained"), io.BytesIO()
+    yield figure
     figure.savefig(image, format="png", dpi=120)
     write_atomically(path, image.getvalue())
+
+
+@contextlib.contextmanager
+def _chart(path: Path, across: str, up: str) -> Iterator["Axes"]:
+    with _figure(path, 7, 4) as figure:
+        axes = figure.subplots()
+        axes.set(xlabel=across, ylabel=up)
+        axes.grid(alpha=0.3)
+        yield axes
 
 
 def plot_losses(losses: Sequence[Mapping[str, float | None]], path: Path) -> None:
@@ -51,3 +59,16 @@ def plot_ratings(ratings: Sequence[tuple[int, Estimate]], path: Path) -> None:
             millions = [positions / 1e6 for positions, _ in ratings]
             axes.plot(millions, [rating.elo for _, rating in ratings], marker="o")
             axes.vlines(millions, [r.low for _, r in ratings], [r.high for _, r in ratings])
+
+
+def plot_paths(names: Sequence[str], points: Sequence[tuple[int, list[float]]], path: Path) -> None:
+    """A small chart for each parameter. A point is a number of pairs, and all values by then."""
+    columns = math.ceil(len(names) ** 0.5)
+    rows = math.ceil(len(names) / columns)
+    if _can_draw(path):
+        with _figure(path, 1 + 3 * columns, 1 + 2 * rows) as figure:
+            figure.supxlabel("games")
+            for index, name in enumerate(names):
+                axes = figure.add_subplot(rows, columns, index + 1)
+                axes.plot(*zip(*((2 * pairs, now[index]) for pairs, now in points), strict=True))
+                axes.set_title(name, fontsize=9, parse_math=False)

@@ -1,0 +1,1 @@
+"""Tuning an engine's numeric options by playing it against itself."""
