@@ -41,9 +41,8 @@ class Spsa:
     def learn(self, pair: int, lead: int) -> None:
         """`lead` is the forward side's wins less its losses."""
         stability = _STABILITY * self._pairs
-        haste = ((stability + self._pairs) / (stability + pair)) ** _RATE_DECAY / self._reach(
-            pair
-        ) ** 2
+        gain = ((stability + self._pairs) / (stability + pair)) ** _RATE_DECAY
+        haste = gain / self._reach(pair) ** 2
         moves = zip(self.parameters, self.values, self._steps(pair), strict=True)
         self.values = [p.clipped(value + haste * p.rate * step * lead) for p, value, step in moves]
 

@@ -69,9 +69,8 @@ class Tuner:
             "parameters": [*map(asdict, parameters)],
         }
         lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
-        lines = [
-            line for line in lines if line.endswith(b"\n")
-        ]  # a kill can cut the last one short
+        # A kill can cut the last line short.
+        lines = [line for line in lines if line.endswith(b"\n")]
         try:
             stored = json.loads(lines[0]) if lines else head
             Format.TUNING.check(stored["version"], path)
@@ -79,16 +78,11 @@ class Tuner:
             results = [(int(pair), int(lead)) for pair, lead in map(bytes.split, lines[1:])]
         except (KeyError, TypeError, ValueError) as error:
             raise UserError(f"{path} cannot be resumed: {error}") from error
-        names = [
-            [parameter.name for parameter in listed] for listed in (parameters, plan.parameters)
-        ]
-        if names[0] != names[1] or any(
-            stored.get(k) != head[k] for k in ("match", "pairs", "seed")
-        ):
+        same_names = [p.name for p in parameters] == [p.name for p in plan.parameters]
+        if not same_names or any(stored.get(k) != head[k] for k in ("match", "pairs", "seed")):
             raise UserError(f"{path} is of a run with other settings: choose another --out")
-        self._spsa = Spsa(
-            parameters, plan.pairs, plan.seed
-        )  # the stored starts, if the table has moved
+        # The stored starts hold, even if the table has moved since.
+        self._spsa = Spsa(parameters, plan.pairs, plan.seed)
         self.path = [(0, self._spsa.values)]  # the pairs played, and the values by then
         for pair, lead in results:
             self._learn(pair, lead)
