@@ -113,6 +113,7 @@ class Engine:
         lines: int | None = None,
         root_moves: Iterable[chess.Move] = (),
         is_analysis: bool = False,
+        all_keys: bool = False,
         on_progress: Callable[[Result], None] | None = None,
         on_root_move: Callable[[int, chess.Move, int], None] | None = None,
         control: Control | None = None,
@@ -122,6 +123,7 @@ class Engine:
         The board's move stack counts for repetitions. `on_progress` hears of each iteration, in
         another thread, unless the move is due within milliseconds; `on_root_move`, in a long
         search, of the depth, the move and its number.
+        With `all_keys`, a search for a mate goes on until it has tried every first move.
         A board without two kings, or otherwise unplayable, raises ValueError.
         """
         if lines is not None and lines < 1:
@@ -135,6 +137,7 @@ class Engine:
                 on_root_move=self._lock.excluding(on_root_move),
                 root_moves=[board.parse_uci(m.uci()) for m in root_moves if board.is_legal(m)],
                 line_count=lines or self._number("MultiPV"),
+                wants_all_keys=all_keys,
                 overhead=self._number("Move Overhead") / 1000,
                 may_ponder=bool(self._values["Ponder"]),
                 chess960=board.chess960,

@@ -13,15 +13,17 @@ import chess
 from bitboards.convert import decode_move
 from bitboards.layout import NO_MOVE
 from search.clock import plan_budget
-from search.layout import DRAW, EXACT, MATE, MATING, MAX_DEPTH, UNLIMITED_NODES
-from search.results import Finding, Result, final_line, line_of
+from search.layout import DRAW, MATE, MAX_DEPTH, UNLIMITED_NODES
+from search.mate.solving import MateSearcher, Problem
+from search.results import Finding, Result, Solution, final_line, line_of
 from search.searcher import Algorithm, Request, Searcher
 from search.syzygy.ranking import rank_moves
 from search.threads import SearchThreads
+from search.voting import elect
 
 _LONG_SEARCH = 3.0  # seconds; before that, iterations follow each other too fast to need detail
 _POLL = 0.2  # seconds between looks at the root move in hand
-_MATE_HUNT_PLIES = 24  # how far past the wanted length a search for a mate gives up
+_MATE_HUNT_ITERATIONS = 24  # past the mate's length in plies, after which the search gives up
 _HANDICAP_OVERRUN = 3  # a weak level may search this many times its nodes to finish an iteration
 _TIME_SCRAMBLE = 0.003  # seconds; with no more for a move, reporting would use up much of it
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
@@ -44,12 +46,16 @@ class Search:
         self._budget = plan_budget(
             algorithm.tuning, request.limit, request.overhead, is_forced, request.may_ponder
         )
+        self._problem: Problem | None = None
+        if request.limit.mate is not None:
+            self._problem = Problem(root, request.limit.mate, self._moves, request.wants_all_keys)
         self._searchers: list[Searcher] = []
         self._threads, self._would_have_moved = SearchThreads(request.control.wake), False
 
     def run(self) -> Result:
         if not self._moves:
-            return Result(lines=(final_line(-MATE if self._root.position.checkers else DRAW),))
+            over = final_line(-MATE if self._root.position.checkers else DRAW)
+            return Result(lines=(over,), solution=self._solution())
         try:
             self._start_threads()
             self._watch_clock()
@@ -74,6 +80,9 @@ class Search:
         ranks = {move: self._verdicts[move].rank if self._verdicts else 0 for move in self._moves}
         for thread in range(threads):
             searcher = self._algorithm.searcher(thread, ranks, 1 if thread else request.line_count)
+            if self._problem:
+                megabytes = self._algorithm.megabytes
+                searcher = MateSearcher(self._problem, searcher, thread, threads, megabytes)
             searcher.limit_nodes(nodes)
             self._searchers.append(searcher)
             self._threads.start(partial(self._iterate, searcher))
@@ -107,8 +116,8 @@ class Search:
                 self._report([finding])
 
         last = MAX_DEPTH if limit.depth is None else min(max(limit.depth, 1), MAX_DEPTH)
-        if limit.mate is not None:
-            last = min(last, 2 * max(limit.mate, 1) + _MATE_HUNT_PLIES)
+        if self._problem:
+            last = min(last, 2 * self._problem.moves + _MATE_HUNT_ITERATIONS)
         for number in range(1, int(last) + 1):
             if not searcher.iterate(number, show_bound):
                 return
@@ -119,8 +128,6 @@ class Search:
 
     def _has_seen_enough(self, leader: Searcher) -> bool:
         best, limit, handicap = leader.findings[0], self._request.limit, self._request.handicap
-        if limit.mate is not None and best.score > max(MATE - 2 * max(limit.mate, 1), MATING):
-            return True
         if handicap and leader.nodes >= handicap.nodes:
             return True
         self._budget.note_iteration(best.moves[0], best.score, leader.effort(best.moves[0]))
@@ -133,14 +140,18 @@ class Search:
         return self._would_have_moved and is_free
 
     def _best_informed(self) -> list[Finding]:
-        """The leader's lines, unless a helper has looked deeper and found something better."""
-        best = self._searchers[0].findings
-        if len(best) == 1 and self._request.limit.depth is None:
-            for found in (helper.findings[0] for helper in self._searchers[1:]):
-                is_better = found.depth > best[0].depth and found.score > best[0].score
-                if is_better and found.bound == EXACT:
-                    best = [found]
-        return best
+        """Only the leader has several lines, and only it is sure to have reached a set depth."""
+        findings = self._searchers[0].findings
+        if len(findings) > 1 or self._request.limit.depth is not None:
+            return findings
+        return [elect([searcher.findings[0] for searcher in self._searchers])]
+
+    def _solution(self) -> Solution | None:
+        if not (problem := self._problem):
+            return None
+        is_complete = not problem.undecided
+        keys = (decode_move(key.moves[0], self._request.chess960) for key in problem.best_keys())
+        return Solution(moves=problem.moves, keys=tuple(keys), is_complete=is_complete)
 
     def _guess_reply(self, best: Finding) -> chess.Move | None:
         reply = self._searchers[0].likeliest_reply(best.moves[0])
@@ -156,6 +167,7 @@ class Search:
             time=self._elapsed(),
             hash_full=self._algorithm.permille_full(),
             tablebase_hits=len(self._verdicts) + sum(s.tablebase_hits for s in self._searchers),
+            solution=self._solution(),
         )
 
     def _report(self, findings: list[Finding]) -> None:

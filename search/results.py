@@ -27,6 +27,7 @@ class Finding(NamedTuple):
     bound: int
     depth: int
     selective_depth: int
+    is_drawn: bool = False  # the line ends in a draw, and not just in a level position
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,15 @@ class Line:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Solution:
+    """What a search for a mate has proven. Complete and without keys, it rules one out."""
+
+    moves: int  # the most that the mate may take
+    keys: tuple[chess.Move, ...]  # first moves that are proven to mate in time, fastest first
+    is_complete: bool  # every other move is proven not to
+
+
+@dataclass(frozen=True, kw_only=True)
 class Result:
     """The state of a search: during it, or at its end."""
 
@@ -60,6 +70,7 @@ class Result:
     hash_full: int = 0  # thousandths
     tablebase_hits: int = 0
     is_from_book: bool = False
+    solution: Solution | None = None  # if the limit asked for a mate
 
     @property
     def move(self) -> chess.Move | None:
@@ -87,7 +98,9 @@ def final_line(score: Score) -> Line:
 def line_of(finding: Finding, verdict: Verdict | None, scale: Scale, chess960: bool) -> Line:
     """Only a mate outranks a tablebase's `verdict`."""
     score, wdl, bound = finding.score, scale.chances(finding.score), finding.bound
-    if verdict and abs(score) < MATING:
+    if finding.is_drawn:
+        wdl = _certain(DRAW)
+    if verdict and verdict.score is not None and abs(score) < MATING:
         score, wdl, bound = verdict.score, _certain(verdict.score), EXACT
     return Line(
         moves=tuple(decode_move(move, chess960) for move in finding.moves),

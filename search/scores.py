@@ -36,3 +36,11 @@ def bound_of(score: Score, alpha: Score, beta: Score) -> int:
 def proves_side_of(bound: int, score: Score, threshold: Score) -> bool:
     """Whether the true value must lie on the same side of `threshold` as `score` does."""
     return bound & (LOWER if score >= threshold else UPPER) != 0
+
+
+@inline
+def blend(score: Score, beta: Score, share: int) -> Score:
+    """A cutoff's surplus is the least sure part of it, so `share` 128ths of it are given up."""
+    if score <= beta or is_decisive(score) or is_decisive(beta):
+        return score
+    return score + ((beta - score) * share >> 7)

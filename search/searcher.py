@@ -36,6 +36,7 @@ class Request:
     on_root_move: Callable[[int, chess.Move, int], None] | None = None  # depth, move, its number
     root_moves: Sequence[chess.Move] = ()  # if any of these is legal, the choice is among them
     line_count: int = 1
+    wants_all_keys: bool = False  # of a mate
     overhead: float = 0.0
     may_ponder: bool = False
     chess960: bool = False
@@ -46,7 +47,9 @@ class Request:
 class Searcher(Protocol):
     """One thread's part in one search."""
 
-    findings: list[Finding]  # best first; there is always something to play
+    @property
+    def findings(self) -> list[Finding]:
+        """Best first. There is always something to play."""
 
     @property
     def nodes(self) -> int: ...
@@ -55,7 +58,7 @@ class Searcher(Protocol):
     def likeliest_reply(self, move: Move) -> Move: ...
 
     def iterate(self, number: int, on_bound: Callable[[Finding], None], /) -> bool:
-        """Search further than in the iteration before. Return False if the nodes ran out first."""
+        """Search further than in the iteration before. Return whether it can go on."""
 
     def limit_nodes(self, count: int) -> None:
         """Lower the limit. This is also how another thread stops the search."""
@@ -72,6 +75,7 @@ class Algorithm(Protocol):
 
     tuning: Tuning
     threads: int
+    megabytes: int
 
     def begin_search(self, handicap: Handicap | None) -> Root: ...
     def stop_probing(self) -> None: ...

@@ -91,6 +91,16 @@ def pool_at(board, network=None, **tuning):
     return pool
 
 
+def descend(worker, node, move):
+    """As the search's own step, whose result Python cannot receive."""
+    from bitboards.moves.making import make_move
+
+    child = worker.stack[node.ply + 1]
+    make_move(child.position, node.position, move)
+    node.move, child.ply = move, node.ply + 1
+    return child
+
+
 def raw_search(board, limit, network=None, root_moves=(), **tuning):
     """The best line, scored in the evaluation's own units."""
     request = Request(limit=limit, root_moves=root_moves, chess960=board.chess960)

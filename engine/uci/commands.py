@@ -87,6 +87,8 @@ class Commands:
                 on_root_move=self._report_root_move,
                 control=control,
             )
+            if result.solution and not result.solution.keys:
+                self._channel.send_note(formatting.no_mate_note(result.solution))
             self._report(result)
         except Exception as error:  # any legal move is better than a forfeit
             self._channel.send_error(f"the search failed: {error!r}")

@@ -6,7 +6,7 @@ import chess
 
 from engine.api import Engine
 from eval.linear.weights import Share
-from search.results import Line, Result
+from search.results import Line, Result, Solution
 
 
 def _score(line: Line, shows_wdl: bool) -> str:
@@ -29,6 +29,12 @@ def info_lines(result: Result, shows_wdl: bool) -> Iterator[str]:
         depths = f"depth {line.depth} seldepth {line.selective_depth}"
         moves = " ".join(move.uci() for move in line.moves)
         yield f"info {depths} multipv {rank} score {_score(line, shows_wdl)} {totals} pv {moves}"
+
+
+def no_mate_note(solution: Solution) -> str:
+    if solution.is_complete:
+        return f"there is no mate in {solution.moves}"
+    return f"no mate in {solution.moves} was found, but one is not ruled out"
 
 
 def best_move_line(move: chess.Move | None, ponder: chess.Move | None) -> str:

@@ -31,7 +31,9 @@ def analyse(
 ) -> Analysis:
     """No position affects another, so neither their order nor the number of threads matters."""
     engine.new_game()
-    result = engine.search(record.board, limit, lines=lines, is_analysis=True, control=control)
+    result = engine.search(
+        record.board, limit, lines=lines, is_analysis=True, all_keys=True, control=control
+    )
     return Analysis(record, result, engine.probe(record.board))
 
 
@@ -56,7 +58,10 @@ def _summary(analysis: Analysis) -> dict[str, Any]:
     ]
     place = {"line": record.line, "id": record.operations.get("id"), "fen": record.board.fen()}
     tables = {"tablebase": probe and probe.result, "dtz": probe and probe.dtz}
-    return {**place, **lines[0], "nodes": result.nodes, **tables, "lines": lines}
+    summary = {**place, **lines[0], "nodes": result.nodes, **tables, "lines": lines}
+    if solution := result.solution:
+        summary |= {"keys": [*map(str, solution.keys)], "keys_complete": solution.is_complete}
+    return summary
 
 
 def as_json(analysis: Analysis) -> str:
@@ -78,7 +83,8 @@ def as_csv(analysis: Analysis) -> str:
     summary = _summary(analysis)
     ranked = enumerate(summary["lines"], 1)
     rows = (summary | line | {"rank": rank, "pv": " ".join(line["pv"])} for rank, line in ranked)
-    return _csv([[row[column] for column in _COLUMNS] for row in rows])
+    columns = _COLUMNS + ["keys_complete"] * ("keys" in summary)
+    return _csv([[row[column] for column in columns] for row in rows])
 
 
 def as_epd(analysis: Analysis) -> str:
@@ -90,6 +96,9 @@ def as_epd(analysis: Analysis) -> str:
     added: dict[str, object] = {"acd": line.depth, "acn": analysis.result.nodes, "ce": score}
     if sans:
         added |= {"pm": sans[0], "pv": " ".join(sans)}
+    if solution := analysis.result.solution:
+        keys = " ".join(map(analysis.record.board.san, solution.keys))
+        added |= {"Keys": f'"{keys}"', "KeysComplete": int(solution.is_complete)}
     if probe:
         added["Tablebase"] = f'"{probe.result}"'
     if probe and probe.dtz is not None:
@@ -97,5 +106,9 @@ def as_epd(analysis: Analysis) -> str:
     return format_epd(analysis.record, added) + "\n"
 
 
-# By name: what a file starts with, and what it holds for each position.
-FORMATS = {"epd": ("", as_epd), "csv": (_csv([_COLUMNS]), as_csv), "jsonl": ("", as_json)}
+def heading(form: str, limit: Limit) -> str:
+    """What a file starts with."""
+    return _csv([_COLUMNS + ["keys_complete"] * bool(limit.mate)]) if form == "csv" else ""
+
+
+FORMATS = {"epd": as_epd, "csv": as_csv, "jsonl": as_json}

@@ -55,8 +55,8 @@ def open_tables(folders: str) -> Library:
 
 
 def _player(run: Run) -> ThreadPool:
-    """Its scores do not fade toward the fifty-move rule: a network cannot see the clock."""
-    pool = ThreadPool(load_core(), make_tuning({"fifty_move_fade": 0}), 1)
+    """Its scores are not scaled by the clock, which a network cannot see, or twice by material."""
+    pool = ThreadPool(load_core(), make_tuning({"fifty_move_fade": 0, "material_scale": 0}), 1)
     pool.use_evaluation(run.network.to_record() if run.network else None)
     if run.syzygy:
         pool.use_tablebases(Probing(open_tables(run.syzygy), run.settings.table_pieces))

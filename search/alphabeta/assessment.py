@@ -1,31 +1,50 @@
 """What a node looks like before any move is searched, and learning where that misleads.
 
-The evaluation errs in the same direction in positions that share a pawn structure, or a set-up
-of pieces. Correction history remembers by how much the search has disagreed with it there.
+The evaluation errs in the same direction in positions that share a pawn structure, a set-up of
+pieces or their last moves. Correction history remembers how far the search has disagreed there.
 """
 
-from bitboards.basics import clamp
-from bitboards.layout import BLACK, NO_MOVE, WHITE, Position
-from bitboards.position import is_noisy
-from compiler.intrinsics import scale_below
+from bitboards.basics import clamp, opponent
+from bitboards.layout import NO_MOVE, PAWN, QUEEN, Position
+from bitboards.position import is_noisy, occupancy
+from compiler.intrinsics import count_bits, scale_below
 from compiler.jit import inline
+from eval.endings import cannot_win
 from eval.evaluate import evaluate
 from eval.layout import MAX_EVALUATION, Score
-from search.alphabeta.layout import CORRECTION_SLOTS, BySide, Node, Worker
+from search.alphabeta.layout import CORRECTION_KINDS, CORRECTION_SLOTS, BySide, Node, Worker
 from search.alphabeta.mopping_up import is_mopping_up, mop_up
-from search.alphabeta.ordering.history import history_gravity
+from search.alphabeta.ordering.history import earlier_move, history_gravity, with_latest
 from search.alphabeta.table import NO_ENTRY, stored_bound, stored_evaluation, stored_score
-from search.layout import NO_SCORE, Depth
+from search.layout import DRAW, NO_SCORE, Depth
 from search.scores import is_decisive, proves_side_of
 
-_PAWNS = 2  # corrections come in three kinds: by `WHITE`'s non-pawns, by `BLACK`'s, and by these
+# Positions are alike by `WHITE`'s non-pawns, by `BLACK`'s, or by one of these.
+_PAWNS, _LAST_TWO_MOVES, _LAST_AND_FOURTH_MOVES = range(2, CORRECTION_KINDS)
 _WEIGHT_BITS = 12
+_USUAL_PIECES = 12
+_SCRAMBLER = 0x2545F4914F6CDD1D
 
 
 @inline
-def _corrections(worker: Worker, position: Position, kind: int) -> BySide:
-    key = position.pawn_key if kind == _PAWNS else position.piece_keys[kind]
-    return worker.histories.correction[kind][key & (CORRECTION_SLOTS - 1)]
+def _corrections(worker: Worker, node: Node, kind: int) -> BySide:
+    if kind < _PAWNS:
+        key = node.position.piece_keys[kind]
+    elif kind == _PAWNS:
+        key = node.position.pawn_key
+    else:
+        earlier = earlier_move(node, 2 if kind == _LAST_TWO_MOVES else 4)
+        key = with_latest(earlier, earlier_move(node, 1)) * _SCRAMBLER
+    return worker.histories.correction[kind][scale_below(key, CORRECTION_SLOTS)]
+
+
+@inline
+def correction(worker: Worker, node: Node) -> Score:
+    tuning, error = worker.tuning, 0
+    for kind in range(CORRECTION_KINDS):
+        weight = tuning.correction_weight if kind <= _PAWNS else tuning.move_correction_weight
+        error += weight * _corrections(worker, node, kind)[node.position.side]
+    return error >> _WEIGHT_BITS
 
 
 @inline
@@ -36,19 +55,26 @@ def _noise(worker: Worker, position: Position) -> Score:
 
 
 @inline
-def corrected(worker: Worker, position: Position, evaluation: Score) -> Score:
+def _surplus_material(position: Position) -> int:
+    """How many more pieces there are than in a late middlegame. A queen counts as three."""
+    pieces = count_bits(occupancy(position) ^ position.by_type[PAWN])
+    return pieces + 2 * count_bits(position.by_type[QUEEN]) - _USUAL_PIECES
+
+
+@inline
+def corrected(worker: Worker, node: Node, evaluation: Score) -> Score:
     """An advantage also fades as the fifty-move rule nears, so the search seeks progress."""
-    tuning = worker.tuning
+    tuning, position, error = worker.tuning, node.position, correction(worker, node)
+    node.correction = abs(error)
     if is_mopping_up(position) and tuning.mopping_up:
         return mop_up(tuning, position)
+    evaluation += evaluation * _surplus_material(position) * tuning.material_scale >> 10
     if tuning.fifty_move_fade:
         evaluation -= int(evaluation * position.halfmove_clock / tuning.fade_plies)
-    error = (
-        _corrections(worker, position, WHITE)[position.side]
-        + _corrections(worker, position, BLACK)[position.side]
-        + _corrections(worker, position, _PAWNS)[position.side]
-    )
-    evaluation += (error * tuning.correction_weight) >> _WEIGHT_BITS
+    evaluation += error
+    leader = position.side if evaluation > DRAW else opponent(position.side)
+    if cannot_win(position, leader) and tuning.drawn_endings:
+        evaluation = DRAW
     if worker.noise:
         evaluation += _noise(worker, position)
     return clamp(evaluation, -MAX_EVALUATION, MAX_EVALUATION)
@@ -59,13 +85,14 @@ def assess(worker: Worker, node: Node) -> None:
     """Set the node's evaluations. A position in check is too unsettled to have any."""
     if node.position.checkers:
         node.raw_evaluation = node.evaluation = node.estimate = NO_SCORE
+        node.correction = 0
         return
     entry = node.entry
     if entry != NO_ENTRY and stored_evaluation(entry) != NO_SCORE:
         node.raw_evaluation = stored_evaluation(entry)
     else:
         node.raw_evaluation = evaluate(worker.evaluator, node.position, node.ply)
-    node.evaluation = node.estimate = corrected(worker, node.position, node.raw_evaluation)
+    node.evaluation = node.estimate = corrected(worker, node, node.raw_evaluation)
     score = stored_score(entry, node.ply)
     is_better_informed = proves_side_of(stored_bound(entry), score, node.evaluation)
     if is_better_informed and not is_decisive(score) and worker.tuning.table_cutoffs:
@@ -91,6 +118,6 @@ def learn_correction(worker: Worker, node: Node, depth: Depth, bound: int, score
     if proves_side_of(bound, score, node.evaluation):
         limit = tuning.correction_step_limit
         bonus = clamp(tuning.correction_step * depth * (score - node.evaluation), -limit, limit)
-        for kind in range(3):
-            errors = _corrections(worker, position, kind)
+        for kind in range(CORRECTION_KINDS):
+            errors = _corrections(worker, node, kind)
             errors[position.side] += history_gravity(bonus, errors[position.side])

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 
-from bitboards.layout import KIND_SHIFT, Move
+from bitboards.layout import FIFTY_MOVES, KIND_SHIFT, Move
 from compiler.records import first
 from search.alphabeta.layout import Variation, Worker
 from search.core import Core
 from search.layout import DRAW, EXACT, MATING, NO_BOUND, UNLIMITED_NODES
 from search.results import Finding
+
+_UNCLAIMED_DEPTH = 5
 
 
 class IterativeDeepening:
@@ -32,16 +34,11 @@ class IterativeDeepening:
         return self._worker.prober.hits
 
     def iterate(self, depth: int, on_bound: Callable[[Finding], None]) -> bool:
-        for place, variation in enumerate(self._variations):
-            if len(self._variations) > 1:
-                self._allow_moves(place)
-            self._core.open_window(self._worker, variation, depth)
-            while not self._core.search_window(self._worker, variation):
-                on_bound(self._finding(variation))
-            if variation.bound != EXACT or variation.depth != depth:
-                self._keep_partial()
-                return False
-        self._variations.sort(key=lambda v: (-self._ranks[v.line.moves[0]], -v.score))
+        if depth == 1:
+            self._order_as_if_unclaimed()
+        if not self._search_variations(depth, on_bound):
+            self._keep_partial()
+            return False
         self.findings = [self._finding(variation) for variation in self._variations]
         return True
 
@@ -58,13 +55,44 @@ class IterativeDeepening:
     def likeliest_reply(self, move: Move) -> Move:
         return self._core.likeliest_reply(self._worker, move)
 
+    def _search_variations(self, depth: int, on_bound: Callable[[Finding], None]) -> bool:
+        for place, variation in enumerate(self._variations):
+            if len(self._variations) > 1:
+                self._allow_moves(place)
+            self._core.open_window(self._worker, variation, depth)
+            while not self._core.search_window(self._worker, variation):
+                on_bound(self._finding(variation))
+            if variation.bound != EXACT or variation.depth != depth:
+                return False
+        self._variations.sort(key=lambda v: (-self._ranks[v.line.moves[0]], -v.score))
+        return True
+
+    def _order_as_if_unclaimed(self) -> None:
+        """At the fifty-move limit all moves draw alike, but the game goes on if nobody claims.
+
+        Among equals the first move stays, so a short search with the clock put back chooses it.
+        """
+        position = self._worker.stack[0].position
+        clock = position.halfmove_clock
+        if clock + _UNCLAIMED_DEPTH < FIFTY_MOVES:
+            return
+        position.halfmove_clock = 0
+        for depth in range(1, _UNCLAIMED_DEPTH + 1):
+            self._search_variations(depth, lambda bound: None)
+        position.halfmove_clock = clock
+        for variation in self._variations:
+            variation.bound, variation.depth, variation.line.length = NO_BOUND, 0, 1
+
     def _finding(self, variation: Variation) -> Finding:
         line, score = variation.line, variation.score
         score = self._evaluation if variation.bound == NO_BOUND else score
         if self._worker.noise and DRAW < abs(score) < MATING:  # a weak level reports without noise
             score = self._core.evaluate_line(self._worker, line)
         moves = tuple(first(line.moves, line.length))
-        return Finding(moves, score, variation.bound, variation.depth, variation.selective_depth)
+        is_level = score == DRAW and variation.bound == EXACT
+        is_drawn = is_level and self._core.ends_in_draw(self._worker, line)
+        depths = variation.depth, variation.selective_depth
+        return Finding(moves, score, variation.bound, *depths, is_drawn)
 
     def _allow_moves(self, place: int) -> None:
         taken = {variation.line.moves[0] for variation in self._variations[:place]}

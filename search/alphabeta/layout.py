@@ -14,7 +14,8 @@ Entry = int  # what the table knows about one position, packed into 64 bits
 BUCKET_ENTRIES = 5
 AGES = 64
 PLACEMENTS = 13 * 64  # twelve pieces on any square, and a spare row that stands for no move
-CORRECTION_SLOTS = 1 << 14
+CORRECTION_KINDS, CORRECTION_SLOTS = 5, 1 << 14
+PAWN_SLOTS = 1 << 9
 REMEMBERED_FAILURES = 40
 
 ByRoute = Annotated[Array[Int16], 64 * 64]
@@ -47,8 +48,10 @@ class Histories(Record):
     capture: Annotated[Array[Array[Int16]], PLACEMENTS, 8]
     # an earlier move's placement, this move's
     continuation: Annotated[Array[ByPlacement], PLACEMENTS]
-    # the key of White's non-pawns, of Black's or of the pawns; a slot for that key; side
-    correction: Annotated[Array[Array[BySide]], 3, CORRECTION_SLOTS]
+    # a slot for the pawns' key, the placement that results
+    pawn: Annotated[Array[ByPlacement], PAWN_SLOTS]
+    # the kind of likeness, a slot for its key, side
+    correction: Annotated[Array[Array[BySide]], CORRECTION_KINDS, CORRECTION_SLOTS]
 
 
 class MovePicker(Record):
@@ -56,6 +59,7 @@ class MovePicker(Record):
 
     stage: int
     cursor: int
+    score: int  # of the move that was last taken from the list
     deferred: int  # losing captures, kept at the front of the list
     table_move: Move
     killer: Move
@@ -63,6 +67,7 @@ class MovePicker(Record):
     wants_losing: bool
     exchange_threshold: int
     checking_squares: Annotated[Array[Bitboard], 6]  # by piece type, once quiet moves are listed
+    hazards: Annotated[Array[Bitboard], 6]  # likewise: what cheaper enemy pieces attack
     list: MoveList
 
 
@@ -84,13 +89,15 @@ class Node(Record):
     raw_evaluation: Int32
     evaluation: Int32  # after correction; `NO_SCORE` in check
     estimate: Int32  # the evaluation, or the table's score where that is better informed
+    correction: Int16  # its size: a sign of how hard the position is to judge
+    reduction: Int16  # the plies that the move to here has lost by coming late
     move: Int16  # the one being searched; `NO_MOVE` for a pass
     best_move: Int16
     killer: Int16  # the quiet move that last refuted a sibling position
     excluded: Int16
     move_count: Int16
     double_extensions: Int16
-    cutoffs: Int32  # among this node and its earlier siblings
+    cutoffs: Int32  # at this ply, since the grandparent began
     is_pv: bool
     was_pv: bool
     is_cut_node: bool
@@ -105,6 +112,7 @@ class Variation(Record):
     """A line from the root, what is known of its score, and the window it is next searched in."""
 
     score: Score
+    average: Score  # of the iterations' scores, the latest counting most
     bound: int
     depth: Depth
     selective_depth: int
@@ -124,13 +132,14 @@ class Worker(Record):
     root_depth: Depth
     root_move: Move  # the one being searched
     selective_depth: int
+    first_null_move_ply: int  # while a null move is being verified
     noise: int  # see `Handicap`
     noise_seed: int
     tuning: Tuning
     key_history: KeyHistory
     root_moves: MoveList  # the moves that the root may choose from
     effort: Annotated[Array[int], 64 * 64]  # nodes spent on each root move, by origin and target
-    stack: Annotated[Array[Node], MAX_PLY + 1]
+    stack: Annotated[Array[Node], MAX_PLY + 2]
     histories: Histories
     evaluator: Evaluator
     prober: Prober

@@ -1,8 +1,19 @@
-"""Mop-up evaluation, against a bare king. To a network, all such wins look alike."""
+"""Mop-up evaluation, for wins that take technique. To a network, their positions look alike."""
 
 from bitboards.basics import contains, file_of, has_several, opponent, rank_of
-from bitboards.layout import BISHOP, BLACK, DARK_SQUARES, KING, KNIGHT, WHITE, Position, Square
-from bitboards.position import king_square, straight_sliders
+from bitboards.layout import (
+    BISHOP,
+    BLACK,
+    DARK_SQUARES,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    WHITE,
+    Position,
+    Square,
+)
+from bitboards.position import king_square, occupancy, straight_sliders
 from compiler.intrinsics import count_bits
 from compiler.jit import inline, kernel
 from eval.layout import MAX_EVALUATION, Score
@@ -11,10 +22,16 @@ from search.tuning import Tuning
 
 
 @inline
+def _has_no_bare_king(position: Position) -> bool:
+    return has_several(position.by_colour[WHITE]) and has_several(position.by_colour[BLACK])
+
+
+@inline
 def is_mopping_up(position: Position) -> bool:
-    """One king is bare, and the other side's pieces are enough to force mate."""
-    if has_several(position.by_colour[WHITE]) and has_several(position.by_colour[BLACK]):
-        return False
+    """There is enough to force mate against a bare king, or a queen faces one lesser piece."""
+    if _has_no_bare_king(position):
+        is_duel = count_bits(occupancy(position)) == 4 and position.by_type[PAWN] == 0
+        return is_duel and count_bits(position.by_type[QUEEN]) == 1
     bishops = position.by_type[BISHOP]
     has_both_colours = bishops & DARK_SQUARES != 0 and bishops & ~DARK_SQUARES != 0
     has_helper = bishops != 0 and position.by_type[KNIGHT] != 0
@@ -31,15 +48,22 @@ def _confinement(tuning: Tuning, position: Position, king: Square) -> Score:
     return tuning.mopping_up_corner * abs(file + rank - 7 if is_a1_the_corner else file - rank)
 
 
+@inline
+def _material(position: Position) -> Score:
+    total = 0
+    for piece_type in range(KING):
+        total += EXCHANGE_VALUES[piece_type] * count_bits(position.by_type[piece_type])
+    return total
+
+
 @kernel
 def mop_up(tuning: Tuning, position: Position) -> Score:
     """The winner keeps its pieces, drives the king to where it can be mated, and follows it."""
-    winner = WHITE if has_several(position.by_colour[WHITE]) else BLACK
+    is_duel = _has_no_bare_king(position)
+    force = position.by_type[QUEEN] if is_duel else ~position.by_type[KING]
+    winner = WHITE if position.by_colour[WHITE] & force else BLACK
     hunter, prey = king_square(position, winner), king_square(position, opponent(winner))
     gap = abs(file_of(hunter) - file_of(prey)) + abs(rank_of(hunter) - rank_of(prey))
-    score = tuning.mopping_up_score + _confinement(tuning, position, prey)
-    score -= tuning.mopping_up_closeness * gap
-    for piece_type in range(KING):
-        score += EXCHANGE_VALUES[piece_type] * count_bits(position.by_type[piece_type])
-    score = min(score, MAX_EVALUATION)
-    return score if position.side == winner else -score
+    score = tuning.queen_ending_score if is_duel else tuning.mopping_up_score + _material(position)
+    score += _confinement(tuning, position, prey) - tuning.mopping_up_closeness * gap
+    return min(score, MAX_EVALUATION) * (1 if position.side == winner else -1)

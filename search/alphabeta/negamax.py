@@ -25,7 +25,7 @@ from search.alphabeta.tree import (
     score_without_moves,
 )
 from search.layout import DRAW, EXACT, INFINITE, LOWER, NO_SCORE, UPPER, Depth
-from search.scores import bound_of, is_decisive
+from search.scores import blend, bound_of, is_decisive
 
 
 @kernel
@@ -45,6 +45,8 @@ def search(
         if known != NO_SCORE:
             return search_known_ending(worker, node, depth, alpha, beta, known)
 
+    history.learn_from_evaluation(worker, node)
+    depth += reductions.hindsight_adjustment(worker, node, depth)
     if pruning.may_prune_node(node, beta):
         guess = try_shortcuts(worker, node, depth, beta)
         if guess != NO_SCORE:
@@ -61,12 +63,21 @@ def search(
         extension = extensions.singular_extension(tuning, node, second_best, threshold, beta)
 
     best = search_moves(worker, node, depth, alpha, beta, extension)
-    if not is_stopped(worker):
-        bound = bound_of(best, alpha, beta)
-        store(worker.table, node, depth, bound, best, node.best_move)
-        learn_correction(worker, node, depth, bound, best)
-        if bound == UPPER:
-            history.learn_from_failure(worker, node, depth)
+    return DRAW if is_stopped(worker) else conclude(worker, node, depth, alpha, beta, best)
+
+
+@inline
+def conclude(
+    worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score, best: Score
+) -> Score:
+    """Remember a node's result, and learn from it. A shallow cutoff's surplus counts for less."""
+    weight, bound = worker.tuning.fail_high_blend, bound_of(best, alpha, beta)
+    if bound == LOWER:
+        best = blend(best, beta, 128 * weight // (128 * depth + weight))
+    elif bound == UPPER:
+        history.learn_from_failure(worker, node, depth)
+    store(worker.table, node, depth, bound, best, node.best_move)
+    learn_correction(worker, node, depth, bound, best)
     return best
 
 
@@ -76,8 +87,8 @@ def prepare(worker: Worker, node: Node, is_cut_node: bool) -> None:
     assess(worker, node)
     node.improving = is_improving(worker, node)
     node.is_cut_node = is_cut_node
-    child = child_of(worker, node)
-    child.killer, child.cutoffs = NO_MOVE, 0
+    child_of(worker, node).killer = NO_MOVE
+    worker.stack[node.ply + 2].cutoffs = 0
 
 
 @kernel
@@ -143,13 +154,16 @@ def search_move(
     child, remaining = descend(worker, node, move), depth - 1 + extension
     child.double_extensions += extension > 1
     if node.move_count > 1:
-        reduced = remaining - reductions.late_move_reduction(worker, node, child, move, depth)
+        child.reduction = reductions.late_move_reduction(worker, node, child, move, depth)
+        reduced = remaining - child.reduction
         is_cut_node = reduced < remaining or not node.is_cut_node
         score = -search(worker, child, reduced, -alpha - 1, -alpha, is_cut_node)
+        child.reduction = 0
         if score > alpha and reduced < remaining:
             remaining += reductions.re_search_adjustment(worker.tuning, score, best)
             if reduced < remaining:
                 score = -search(worker, child, remaining, -alpha - 1, -alpha, not node.is_cut_node)
+                history.learn_from_re_search(worker, node, remaining, score > alpha)
         if score <= alpha or not node.is_pv:
             return score
     return -search(worker, child, remaining, -beta, -alpha, not (node.is_pv or node.is_cut_node))
@@ -184,12 +198,12 @@ def try_shortcuts(worker: Worker, node: Node, depth: Depth, beta: Score) -> Scor
     """A cheap guess at which side of `beta` the node lies on, cheapest first; or `NO_SCORE`."""
     tuning = worker.tuning
     if pruning.is_reverse_futile(tuning, node, depth, beta):
-        return node.estimate + ((beta - node.estimate) * tuning.reverse_futility_blend >> 7)
+        return blend(node.estimate, beta, tuning.reverse_futility_blend)
     if pruning.is_razorable(tuning, node, depth, beta):
         score = quiesce(worker, node, beta - 1, beta)
         if score < beta:
             return score
-    if pruning.may_try_null_move(tuning, node, depth, beta):
+    if pruning.may_try_null_move(worker, node, depth, beta):
         score = search_null_move(worker, node, depth, beta)
         if score >= beta:
             return score
@@ -201,14 +215,23 @@ def try_shortcuts(worker: Worker, node: Node, depth: Depth, beta: Score) -> Scor
 
 @inline
 def search_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
-    """If even passing reaches `beta`, some real move will. Deep nodes check that, for zugzwang."""
-    reduced = max(depth - reductions.null_move_reduction(worker.tuning, node, depth, beta), 1)
+    """If even passing reaches `beta`, some real move will. In zugzwang, none does."""
+    reduced = depth - reductions.null_move_reduction(worker.tuning, node, depth, beta)
     child = descend_by_null_move(worker, node)
-    score = -search(worker, child, reduced, -beta, 1 - beta, not node.is_cut_node)
-    if score >= beta and depth >= worker.tuning.null_move_verification_depth:
-        node.threatened = threatened_squares(node.position)
-        return search_moves(worker, node, reduced, beta - 1, beta, 0)
+    score = -search(worker, child, reduced, -beta, 1 - beta, False)
+    if score >= beta and pruning.fears_zugzwang(worker.tuning, node, depth):
+        return verify_null_move(worker, node, max(reduced, 1), beta)
     return min(score, beta) if is_decisive(score) else score  # a mate after a pass proves nothing
+
+
+@inline
+def verify_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
+    """Search real moves only, here and below, since the zugzwang may come a move or two later."""
+    outer_ply, worker.first_null_move_ply = worker.first_null_move_ply, node.ply + depth
+    node.threatened = threatened_squares(node.position)
+    score = search_moves(worker, node, depth, beta - 1, beta, 0)
+    worker.first_null_move_ply = outer_ply
+    return score
 
 
 @kernel
@@ -227,5 +250,5 @@ def search_probcut(worker: Worker, node: Node, depth: Depth, raised_beta: Score)
             score = -search(worker, child, reduced, -raised_beta, 1 - raised_beta, is_cut_node)
         if score >= raised_beta and not is_stopped(worker):
             store(worker.table, node, reduced + 1, LOWER, score, move)
-            return score
+            return score if is_decisive(score) else score - worker.tuning.probcut_margin
     return DRAW

@@ -37,7 +37,8 @@ class ThreadPool:
 
     def __init__(self, core: Core, tuning: Tuning, megabytes: int) -> None:
         self.core, self.tuning, self.threads = core, tuning, 1
-        self.table, self.weights = Table(), read_weights()
+        self.table = allocate(Table)  # every thread reads it: it shares a cache line with nothing
+        self.weights = read_weights()
         self.workers: list[Worker] = []
         self._network: Network | None = None
         self._probing = Probing()
@@ -53,7 +54,7 @@ class ThreadPool:
         """Replace the table with an empty one. If memory runs out, the old one stays."""
         count = megabytes * _BUCKETS_PER_MEGABYTE
         self._buckets = self.table.buckets = allocate_array(Bucket, count)
-        self.table.bucket_count = count
+        self.table.bucket_count, self.megabytes = count, megabytes
         self.clear()  # which also makes the system hand over the pages now, not during a move
 
     def resize(self, threads: int) -> None:

@@ -1,5 +1,6 @@
 """Quiescence search: playing out the captures, so that only settled positions are evaluated."""
 
+from bitboards.basics import target_of
 from bitboards.layout import NO_MOVE, Move
 from bitboards.moves.generation import list_legal_moves
 from bitboards.position import threatened_squares
@@ -9,11 +10,18 @@ from eval.layout import Score
 from search.alphabeta.assessment import assess
 from search.alphabeta.layout import Node, Worker
 from search.alphabeta.ordering.exchange import material_gain
-from search.alphabeta.ordering.picker import ANY_EXCHANGE, next_move, pick_all, pick_noisy
+from search.alphabeta.ordering.history import earlier_move
+from search.alphabeta.ordering.picker import (
+    ANY_EXCHANGE,
+    gives_check,
+    next_move,
+    pick_all,
+    pick_noisy,
+)
 from search.alphabeta.table import store
 from search.alphabeta.tree import descend, enter, is_stopped, join_line, score_without_moves
 from search.layout import DRAW, LOWER, NO_SCORE, UPPER
-from search.scores import is_loss, mated_in
+from search.scores import blend, is_loss, mated_in
 from search.tuning import Tuning
 
 
@@ -22,6 +30,12 @@ def best_case(tuning: Tuning, node: Node, move: Move) -> Score:
     """For delta pruning, the most that a capture may achieve: its victim free, and a margin."""
     gain = material_gain(node.position, move) * tuning.quiescence_gain_percent // 100
     return node.evaluation + gain + tuning.quiescence_futility_margin
+
+
+@inline
+def is_forcing(node: Node, move: Move) -> bool:
+    """Checks and recaptures are worth a look even when they seem to gain too little."""
+    return target_of(move) == earlier_move(node, 1) & 63 or gives_check(node, move)
 
 
 @kernel
@@ -34,14 +48,18 @@ def _leaf_score(worker: Worker, node: Node) -> Score:
 
 @inline
 def _search_captures(worker: Worker, node: Node, alpha: Score, beta: Score, best: Score) -> Score:
-    tuning, is_in_check = worker.tuning, node.position.checkers != 0
+    tuning, searched = worker.tuning, 0
+    may_prune = tuning.quiescence_pruning and node.position.checkers == 0
     while True:
         move = next_move(worker, node)
         if move == NO_MOVE:
             return best
-        if tuning.quiescence_pruning and not is_in_check and best_case(tuning, node, move) <= alpha:
-            best = max(best, best_case(tuning, node, move))
+        hope = best_case(tuning, node, move)
+        is_doubtful = hope <= alpha or searched >= tuning.quiescence_moves
+        if may_prune and is_doubtful and not is_forcing(node, move):
+            best = max(best, hope) if hope <= alpha else best
             continue
+        searched += 1
         child = descend(worker, node, move)
         score = -quiesce(worker, child, -beta, -alpha)
         if is_stopped(worker):
@@ -78,6 +96,7 @@ def quiesce(worker: Worker, node: Node, alpha: Score, beta: Score) -> Score:
     if best < beta:
         best = _search_captures(worker, node, max(alpha, best), beta, best)
 
+    best = blend(best, beta, worker.tuning.quiescence_blend)
     if not is_stopped(worker):
         store(worker.table, node, 0, LOWER if best >= beta else UPPER, best, node.best_move)
     return best

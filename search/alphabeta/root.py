@@ -1,13 +1,14 @@
 """The root of the tree: the game so far, and one iteration of deepening with its windows."""
 
 from bitboards.basics import route_of
-from bitboards.draws import extend_key_history, start_key_history
-from bitboards.layout import NO_MOVE, Move, Position
+from bitboards.draws import extend_key_history, is_draw, start_key_history
+from bitboards.layout import BLACK, NO_MOVE, WHITE, Move, Position
 from bitboards.moves.generation import list_legal_moves
 from bitboards.moves.making import make_move, set_up
 from bitboards.position import threatened_squares
 from compiler.intrinsics import clear, copy_into
 from compiler.jit import inline, kernel
+from eval.endings import cannot_win
 from eval.evaluate import evaluate
 from eval.layout import Score
 from eval.nnue.accumulators import start_from
@@ -78,6 +79,7 @@ def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
     """Like any node, but nothing is pruned, and each new best move enters `variation` at once."""
     root, alpha, best = worker.stack[0], variation.alpha, -INFINITE
     prepare(worker, root, False)
+    child_of(worker, root).cutoffs = 0
     begin_moves(root)
     root.picker.table_move = variation.line.moves[0]
     while True:
@@ -110,15 +112,18 @@ def _record(worker: Worker, variation: Variation, score: Score, bound: int) -> N
 
 @kernel
 def open_window(worker: Worker, variation: Variation, depth: Depth) -> None:
-    """Start an iteration. An aspiration window bets that the score will stay near the last one."""
+    """Start an iteration. An aspiration window bets that the score stays near the last few."""
     tuning = worker.tuning
     worker.root_depth, worker.selective_depth = depth, 0
     variation.alpha, variation.beta = -INFINITE, INFINITE
     variation.margin, variation.fail_highs = tuning.aspiration_window, 0
     has_guide = variation.bound != NO_BOUND and not is_decisive(variation.score)
+    has_average = has_guide and not is_decisive(variation.average) and depth > 2
+    lag = (variation.average - variation.score) * tuning.aspiration_memory >> 7
+    variation.average = variation.score + lag * has_average
     if tuning.aspiration and depth >= tuning.aspiration_depth and has_guide:
-        variation.alpha = variation.score - variation.margin
-        variation.beta = variation.score + variation.margin
+        variation.alpha = min(variation.average - variation.margin, variation.score - 1)
+        variation.beta = max(variation.average + variation.margin, variation.score + 1)
 
 
 @inline
@@ -174,3 +179,16 @@ def evaluate_line(worker: Worker, line: MoveSequence) -> Score:
         descend(worker, worker.stack[ply], line.moves[ply])
     score = evaluate(worker.evaluator, worker.stack[line.length].position, line.length)
     return -score if line.length & 1 else score
+
+
+@kernel
+def ends_in_draw(worker: Worker, line: MoveSequence) -> bool:
+    """Whether a line ends by a rule that draws, or where neither side can win."""
+    for ply in range(line.length):
+        descend(worker, worker.stack[ply], line.moves[ply])
+    worker.nodes -= line.length  # this is no search
+    position, scratch = worker.stack[line.length].position, worker.stack[line.length].picker.list
+    if list_legal_moves(scratch, position) == 0:
+        return position.checkers == 0
+    is_dead = cannot_win(position, WHITE) and cannot_win(position, BLACK)
+    return is_dead or is_draw(worker.key_history, position, line.length, scratch)

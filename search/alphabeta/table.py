@@ -106,15 +106,19 @@ def _slot_for(table: Table, bucket: Bucket, key: Key) -> int:
 
 @kernel
 def store(table: Table, node: Node, depth: Depth, bound: int, score: Score, move: Move) -> None:
-    """Remember a node's result, unless this search has already stored a much deeper one."""
+    """Remember a node's result, unless this search has already stored a much deeper one.
+
+    Standing pat is no search at all, and never replaces one.
+    """
     key = node.position.key
     bucket = _bucket_for(table, key)
     slot = _slot_for(table, bucket, key)
     if bucket.checks[slot] == _check_for(key):
         old = bucket.entries[slot]
         slack = table.tuning.table_overwrite_slack + table.tuning.table_pv_slack * node.was_pv
-        is_outranked = depth + slack <= stored_depth(old)
-        if is_outranked and bound != EXACT and _searches_since(table, old) == 0:
+        is_outranked = depth + slack <= stored_depth(old) and _searches_since(table, old) == 0
+        is_stand_pat = depth == 0 and move == NO_MOVE
+        if (is_outranked and bound != EXACT) or (is_stand_pat and stored_depth(old) > 0):
             return
         if move == NO_MOVE:
             move = stored_move(old)

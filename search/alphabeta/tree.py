@@ -1,9 +1,12 @@
 """Walking the tree: stepping to a child, and the results that need no search."""
 
+from bitboards.basics import lowest_square, pack_move
 from bitboards.draws import is_draw
-from bitboards.layout import FIFTY_MOVES, MAX_PLY, NO_MOVE, Move
+from bitboards.layout import FIFTY_MOVES, MAX_PLY, NO_MOVE, NORMAL, Move
+from bitboards.moves.legality import is_legal
 from bitboards.moves.making import likely_key_after, make_move, make_null_move
-from compiler.jit import inline
+from compiler.intrinsics import count_bits
+from compiler.jit import inline, kernel
 from eval.evaluate import evaluate
 from eval.layout import Score
 from eval.nnue.accumulators import note_move
@@ -31,7 +34,7 @@ def _connect(worker: Worker, node: Node, move: Move, placed: int) -> Node:
     child = child_of(worker, node)
     node.move, child.ply = move, node.ply + 1
     child.recent_moves = with_latest(node.recent_moves, placed)
-    child.double_extensions = node.double_extensions
+    child.double_extensions, child.reduction = node.double_extensions, 0
     worker.key_history.keys[worker.key_history.root + child.ply] = child.position.key
     note_move(worker.evaluator, child.ply, node.position, child.position, move)
     return child
@@ -74,6 +77,21 @@ def mate_distance_bound(node: Node, alpha: Score, beta: Score) -> Score:
     return mate_in(node.ply + 1) if mate_in(node.ply + 1) <= alpha else NO_SCORE
 
 
+@kernel
+def can_repeat(worker: Worker, node: Node) -> bool:
+    """Upcoming repetition: whether one move would return to a position of the line in hand."""
+    position = node.position
+    ours = position.by_colour[position.side]
+    for plies_ago in range(3, min(position.reversible_plies + 1, node.ply), 2):
+        earlier = worker.stack[node.ply - plies_ago].position
+        changed = ours ^ earlier.by_colour[position.side]
+        if count_bits(changed) == 2:
+            move = pack_move(lowest_square(changed & ours), lowest_square(changed & ~ours), NORMAL)
+            if likely_key_after(position, move) == earlier.key and is_legal(position, move):
+                return True
+    return False
+
+
 @inline
 def table_bound(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> Score:
     """The stored score, if it answers a null-window search of this depth; else `NO_SCORE`.
@@ -106,6 +124,9 @@ def enter(worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score) -
         return evaluate(worker.evaluator, position, node.ply)
     if tuning.mate_distance_pruning and mate_distance_bound(node, alpha, beta) != NO_SCORE:
         return mate_distance_bound(node, alpha, beta)
+    is_draw_enough = tuning.upcoming_repetition and beta <= DRAW and not node.is_pv
+    if is_draw_enough and position.reversible_plies >= 3 and can_repeat(worker, node):
+        return DRAW
     node.entry = table.probe(worker.table, position.key)
     node.was_pv = node.is_pv or table.stored_pv(node.entry)
     may_cut = tuning.table_cutoffs and not node.is_pv

@@ -40,7 +40,7 @@ class Verdict(NamedTuple):
     """The search may choose only among the moves of the highest rank."""
 
     rank: int
-    score: Score
+    score: Score | None  # None where the tables cannot tell if a win beats the fifty-move rule
 
 
 def _verdict(distance: Distance, clock: int, has_repeated: bool, obeys_clock: bool) -> Verdict:
@@ -51,6 +51,8 @@ def _verdict(distance: Distance, clock: int, has_repeated: bool, obeys_clock: bo
     is_in_time = plies <= FIFTY_MOVES or not obeys_clock
     rank = _BEST if is_leisurely else _BEST - plies
     score = sign * (TABLEBASE_WIN - min(abs(distance), MAX_PLY))
+    if plies == FIFTY_MOVES and clock and obeys_clock:  # a stored distance may be one ply short
+        return Verdict(sign * rank, None)
     return Verdict(sign * rank, score if is_in_time else DRAW)
 
 
@@ -76,7 +78,10 @@ def _by_outcome(root: Root, moves: Sequence[Move]) -> dict[Move, Verdict]:
             return {}
         counts = abs(outcome) == WIN or not root.prober.obeys_fifty_moves
         sign = (outcome > 0) - (outcome < 0)
-        verdicts[move] = Verdict(outcome, sign * counts * (TABLEBASE_WIN - FIFTY_MOVES))
+        is_clock_running = root.position.halfmove_clock and root.prober.positions[1].halfmove_clock
+        is_in_doubt = abs(outcome) == WIN and is_clock_running and root.prober.obeys_fifty_moves
+        score = sign * counts * (TABLEBASE_WIN - FIFTY_MOVES)
+        verdicts[move] = Verdict(outcome, None if is_in_doubt else score)
     return verdicts
 
 
@@ -87,11 +92,17 @@ def _load(root: Root) -> bool:
     return pieces <= root.prober.max_pieces and not root.position.castling_rooks
 
 
+def _unrounded(distance: Distance) -> int:
+    """The plies up to a zeroing move of the winner's, which a table may have rounded down."""
+    return abs(distance) + (distance % 2 == (distance < 0))
+
+
 def probe_root(root: Root) -> Probe | None:
     if not _load(root) or (outcome := root.core.probe_outcome(root.prober, 0)) == UNKNOWN:
         return None
     distance = root.core.probe_distance(root.prober, 0)
-    is_too_slow = distance != UNKNOWN and abs(distance) + root.position.halfmove_clock > FIFTY_MOVES
+    clock = root.position.halfmove_clock
+    is_too_slow = distance != UNKNOWN and clock and clock + _unrounded(distance) > FIFTY_MOVES
     if abs(outcome) == WIN and is_too_slow and root.moves:
         outcome //= 2
     return Probe(_RESULTS[outcome + WIN], None if distance == UNKNOWN else distance)

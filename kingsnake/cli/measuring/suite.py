@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,7 @@ def _lines(attempts: list[Attempt], bad_records: int) -> Iterator[str]:
 @click.command("suite", epilog=ENGINE_HELP)
 @click.argument("file", type=PATH)
 @option("--engine", default=OWN_COMMAND)
+@option("--go-mate", is_flag=True, help="tell the engine each mate's length, with `go mate`")
 @together(player_flags, limit_flags, concurrency_flag, encoding_flag, json_flag)
 def command(file: Path, engine: str, as_json: bool, **flags: Any) -> None:
     """Set an engine the problems of an EPD file.
@@ -64,7 +65,11 @@ def command(file: Path, engine: str, as_json: bool, **flags: Any) -> None:
 
     seconds = flags["movetime"] or (None if flags["nodes"] or flags["depth"] else 1.0)
     limit = chess.engine.Limit(time=seconds, nodes=flags["nodes"], depth=flags["depth"])
-    jobs = [(player, problem, limit, flags["timeout"] + (seconds or 0)) for problem in problems]
+    timeout = flags["timeout"] + (seconds or 0)
+    mates = [p.mate if flags["go_mate"] and p.mate and p.mate > 0 else None for p in problems]
+    jobs = [
+        (player, p, replace(limit, mate=m), timeout) for p, m in zip(problems, mates, strict=True)
+    ]
     attempts, solved = list[Attempt](), 0
     try:
         with (

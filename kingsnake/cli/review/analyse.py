@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -22,7 +23,8 @@ from kingsnake.cli.review.batches import batch, show
 from kingsnake.cli.review.screen import show_analysis
 from kingsnake.outputs import Kind
 from kingsnake.review.parallel import run_in_order
-from kingsnake.review.positions import FORMATS, analyse
+from kingsnake.review.positions import FORMATS, analyse, heading
+from search.mate.layout import LONGEST_MATE
 
 _LIKE_A_FEN = re.compile(r"\s*([1-9pnbrqk~]+/){3}", re.I)
 _SECONDS, _SHOWN_LINES = 5.0, 3
@@ -34,9 +36,11 @@ def _analyse_file(source: Path, limit: Limit, flags: Flags) -> None:
         out.suffix[1:].lower()
     )
     form = flags["format"] or ("jsonl" if flags["as_json"] else by_suffix or "epd")
-    head, write = FORMATS[form]
+    head, write = heading(form, limit), FORMATS[form]
     make_engine()  # a bad option should fail before any file is touched
     outputs, settings = [(out, Kind[form.upper()], head)] if out else [], {**flags, "workers": 0}
+    if not limit.mate:
+        del settings["mate"]  # so that a run which was begun without that flag resumes
     with batch(source, outputs, "record", settings) as files, progress("records", None) as report:
 
         def work(engine: Engine, record: EpdRecord | BadRecord, control: Control) -> str:
@@ -67,6 +71,7 @@ def _analyse_file(source: Path, limit: Limit, flags: Flags) -> None:
 @option("--movetime", type=Number(0), help=f"seconds (by default {_SECONDS:g}; for a file, 1)")
 @option("--depth", type=Count(1))
 @option("--nodes", type=Count(1))
+@option("--mate", type=Count(1, LONGEST_MATE), help="list the moves that mate in N or fewer")
 @option("--explain", is_flag=True, help="also show what the evaluation sees")
 @option("--out", type=PATH, metavar="FILE", help="for a file's results; the same command resumes")
 @option("--format", type=click.Choice([*FORMATS]), help="(default: by the suffix of --out, or epd)")
@@ -88,6 +93,7 @@ def command(position: list[str], **flags: Any) -> None:
     is_file = text != "startpos" and (os.path.exists(text) or not _LIKE_A_FEN.match(text))  # noqa: PTH110
     if limit == Limit():
         limit = Limit(time=1.0 if is_file else _SECONDS)
+    limit = replace(limit, mate=flags["mate"])
     if flags["explain"] and (is_file or flags["as_json"] or flags["format"]):
         raise click.UsageError("--explain is for one position, on the screen")
     if is_file:
@@ -99,8 +105,13 @@ def command(position: list[str], **flags: Any) -> None:
     )
     if isinstance(record := next(read_epd([fen])), BadRecord):
         raise UserError(record.cause)
-    engine, lines = engine_with(flags["options"]), flags["lines"] or _SHOWN_LINES
+    engine, lines = (
+        engine_with(flags["options"]),
+        flags["lines"] or (1 if limit.mate else _SHOWN_LINES),
+    )
     if not (flags["as_json"] or flags["format"]):
         return show_analysis(engine, record.board, limit, lines, flags["explain"])
-    head, write = FORMATS[flags["format"] or "jsonl"]
-    return show(head + write(analyse(engine, record, Control(), limit, lines)))
+    form = flags["format"] or "jsonl"
+    return show(
+        heading(form, limit) + FORMATS[form](analyse(engine, record, Control(), limit, lines))
+    )

@@ -13,6 +13,7 @@ from engine.api import Engine, Limit, Result
 from engine.formats.notation import score_text
 from engine.positions import why_unplayable
 from engine.uci.formatting import evaluation_lines, evaluation_name
+from search.results import Solution
 
 _SHOWN_PLIES = 12
 
@@ -43,6 +44,16 @@ def _explanation(engine: Engine, board: chess.Board) -> Iterator[str]:
     yield from _diagram(_worths(engine, board), 8)
 
 
+def _verdict(board: chess.Board, solution: Solution) -> str:
+    keys, aim = ", ".join(map(board.san, solution.keys)), f"mate in {solution.moves}"
+    if not keys:
+        return f"There is no {aim}." if solution.is_complete else f"No {aim} found, nor ruled out."
+    found = f"Key{'s' * (len(solution.keys) > 1)} to {aim}: {keys}."
+    if solution.is_complete:
+        return f"{found} The list is proven complete."
+    return f"{found} There may be others: a longer search may settle it."
+
+
 def _table(board: chess.Board, result: Result) -> Table:
     effort = f"depth {result.lines[0].depth}, {result.nodes:,} nodes, {result.time:.1f} s"
     table = Table(box=None, caption=effort, caption_justify="left", pad_edge=False)
@@ -52,7 +63,9 @@ def _table(board: chess.Board, result: Result) -> Table:
     for line in result.lines:
         chances = (f"{n / 1000:.0%}" for n in line.wdl[:: 1 if board.turn == chess.WHITE else -1])
         ending = "checkmate" if board.is_check() else "stalemate"
-        moves = board.variation_san(line.moves[:_SHOWN_PLIES]) or ending
+        moves = (
+            board.variation_san(line.moves[: None if result.solution else _SHOWN_PLIES]) or ending
+        )
         table.add_row(score_text(line, board.turn), *chances, Text(moves))
     return table
 
@@ -67,11 +80,19 @@ def show_analysis(
     if probe := engine.probe(board):
         distance = "" if probe.dtz is None else f", DTZ {probe.dtz}"
         print(f"Tablebase, for the side to move: {probe.result}{distance}\n")
+    results: list[Result] = []
     with Live(console=Console()) as live, contextlib.suppress(KeyboardInterrupt):
 
         def update(result: Result) -> None:
+            results[:] = [result]
             live.update(_table(board, result))
 
-        update(engine.search(board, limit, lines=lines, is_analysis=True, on_progress=update))
+        update(
+            engine.search(
+                board, limit, lines=lines, is_analysis=True, all_keys=True, on_progress=update
+            )
+        )
     if not live.console.is_terminal:
         print()
+    if results and results[0].solution:
+        print(_verdict(board, results[0].solution))

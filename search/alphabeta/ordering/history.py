@@ -1,14 +1,22 @@
 """The history heuristic: a move that refuted similar positions is likely to refute this one.
 
-There are butterfly history by squares, continuation history by earlier moves, and capture history.
+There are butterfly history by squares, continuation history by earlier moves, pawn history by
+the pawn structure, and capture history.
 """
 
-from bitboards.basics import contains, origin_of, placement, route_of, target_of
+from bitboards.basics import clamp, contains, origin_of, placement, route_of, target_of
 from bitboards.layout import NO_MOVE, NO_PIECE, Move, Position
 from bitboards.position import is_noisy, moving_piece, victim_type
 from compiler.jit import inline, kernel
-from search.alphabeta.layout import REMEMBERED_FAILURES, ByPlacement, ByRoute, Node, Worker
-from search.layout import Depth
+from search.alphabeta.layout import (
+    PAWN_SLOTS,
+    REMEMBERED_FAILURES,
+    ByPlacement,
+    ByRoute,
+    Node,
+    Worker,
+)
+from search.layout import NO_SCORE, Depth
 from search.tuning import Tuning
 
 _LIMIT_BITS = 14
@@ -65,6 +73,17 @@ def quiet_history(worker: Worker, node: Node, move: Move) -> int:
 
 
 @inline
+def _pawn_scores(worker: Worker, node: Node) -> ByPlacement:
+    return worker.histories.pawn[node.position.pawn_key & (PAWN_SLOTS - 1)]
+
+
+@inline
+def pawn_history(worker: Worker, node: Node, move: Move) -> int:
+    score = _pawn_scores(worker, node)[arrival(node.position, move)]
+    return score * worker.tuning.pawn_history_weight >> 7
+
+
+@inline
 def noisy_history(worker: Worker, node: Node, move: Move) -> int:
     return worker.histories.capture[arrival(node.position, move)][victim_type(node.position, move)]
 
@@ -78,6 +97,20 @@ def _credit_continuation(
         scores[placed] += history_gravity(bonus, scores[placed])
 
 
+@inline
+def _credit_continuations(worker: Worker, node: Node, move: Move, bonus: int) -> None:
+    if worker.tuning.continuation_history:
+        _credit_continuation(worker, node, 1, move, bonus)
+        _credit_continuation(worker, node, 2, move, bonus)
+        _credit_continuation(worker, node, 4, move, bonus)
+
+
+@inline
+def _credit_route(worker: Worker, node: Node, move: Move, bonus: int) -> None:
+    by_route = _quiet_scores(worker, node, move)
+    by_route[route_of(move)] += history_gravity(bonus, by_route[route_of(move)])
+
+
 @kernel
 def credit(worker: Worker, node: Node, move: Move, bonus: int) -> None:
     """Raise a move's history, or lower it if `bonus` is negative."""
@@ -87,12 +120,10 @@ def credit(worker: Worker, node: Node, move: Move, bonus: int) -> None:
             victim = victim_type(node.position, move)
             by_victim[victim] += history_gravity(bonus, by_victim[victim])
         return
-    by_route = _quiet_scores(worker, node, move)
-    by_route[route_of(move)] += history_gravity(bonus, by_route[route_of(move)])
-    if worker.tuning.continuation_history:
-        _credit_continuation(worker, node, 1, move, bonus)
-        _credit_continuation(worker, node, 2, move, bonus)
-        _credit_continuation(worker, node, 4, move, bonus)
+    by_placement, placed = _pawn_scores(worker, node), arrival(node.position, move)
+    by_placement[placed] += history_gravity(bonus, by_placement[placed])
+    _credit_route(worker, node, move, bonus)
+    _credit_continuations(worker, node, move, bonus)
 
 
 @inline
@@ -110,7 +141,7 @@ def remember_failure(node: Node, move: Move) -> None:
 
 @kernel
 def learn_from_success(worker: Worker, node: Node, move: Move, depth: Depth) -> None:
-    """Reward a node's best move, and penalise those that were tried before it.
+    """Reward a node's best move, and penalise those that were tried before it, the earliest most.
 
     A capture that succeeds says nothing against the quiet moves, so they are then left alone.
     """
@@ -118,15 +149,42 @@ def learn_from_success(worker: Worker, node: Node, move: Move, depth: Depth) -> 
     credit(worker, node, move, bonus)
     if is_quiet:
         node.killer = move
+    penalty = bonus * worker.tuning.penalty_percent // 100
     for index in range(node.failure_count):
         if is_quiet or is_noisy(node.position, node.failures[index]):
-            credit(worker, node, node.failures[index], -bonus)
+            credit(worker, node, node.failures[index], -penalty)
+            penalty -= penalty * worker.tuning.penalty_decay >> 7
+
+
+@inline
+def _is_quiet(node: Node) -> bool:
+    """Of the move that the node is searching."""
+    return node.move != NO_MOVE and not is_noisy(node.position, node.move)
 
 
 @inline
 def learn_from_failure(worker: Worker, node: Node, depth: Depth) -> None:
-    """No move here was good enough, which speaks for the quiet move that led here."""
+    """No move here was good enough. If that is a surprise, it speaks for the move that led here."""
     parent = worker.stack[node.ply - 1]
-    if parent.move != NO_MOVE and not is_noisy(parent.position, parent.move):
+    if (node.is_cut_node or node.is_pv) and _is_quiet(parent):
         bonus = history_bonus(worker.tuning, depth) * worker.tuning.failure_percent // 100
         credit(worker, parent, parent.move, bonus)
+
+
+@inline
+def learn_from_re_search(worker: Worker, node: Node, depth: Depth, has_held: bool) -> None:
+    """A reduced move has been searched again at full depth, where it has held up or not."""
+    if _is_quiet(node):
+        bonus = history_bonus(worker.tuning, depth) * worker.tuning.re_search_percent // 100
+        _credit_continuations(worker, node, node.move, bonus if has_held else -bonus)
+
+
+@inline
+def learn_from_evaluation(worker: Worker, node: Node) -> None:
+    """Credit the quiet move that led here with what it did to the static evaluation."""
+    parent, tuning = worker.stack[node.ply - 1], worker.tuning
+    if min(parent.evaluation, node.evaluation) != NO_SCORE and _is_quiet(parent):
+        bonus = -(node.evaluation + parent.evaluation) * tuning.swing_weight >> 3
+        _credit_route(
+            worker, parent, parent.move, clamp(bonus, -tuning.swing_limit, tuning.swing_limit)
+        )

@@ -5,15 +5,37 @@ table's move, captures that do not lose material, the killer, quiet moves, losin
 Captures go by most valuable victim (MVV) and history.
 """
 
-from bitboards.basics import clamp, contains, is_promotion, promoted_type, target_of, type_of
-from bitboards.layout import MOVE_BITS, NO_MOVE, NO_TYPE, QUEEN, Move
+from bitboards.attacks import KNIGHT_ATTACKS, bishop_attacks, pawn_attacks, rook_attacks
+from bitboards.basics import (
+    clamp,
+    contains,
+    is_promotion,
+    opponent,
+    origin_of,
+    promoted_type,
+    squares,
+    target_of,
+    type_of,
+)
+from bitboards.layout import (
+    BISHOP,
+    KNIGHT,
+    MOVE_BITS,
+    NO_MOVE,
+    NO_TYPE,
+    PAWN,
+    QUEEN,
+    ROOK,
+    Move,
+    Position,
+)
 from bitboards.moves.generation import add_noisy_moves, add_quiet_moves
 from bitboards.moves.legality import is_legal
-from bitboards.position import checking_squares, is_noisy, moving_piece
+from bitboards.position import checking_squares, is_noisy, moving_piece, occupancy, pieces_of
 from compiler.jit import inline, kernel
 from search.alphabeta.layout import MovePicker, Node, Worker
 from search.alphabeta.ordering.exchange import material_gain, see_reaches
-from search.alphabeta.ordering.history import noisy_history, quiet_history
+from search.alphabeta.ordering.history import noisy_history, pawn_history, quiet_history
 from search.alphabeta.ordering.selection import index_of_best
 from search.alphabeta.table import stored_move
 
@@ -56,7 +78,7 @@ def _take_best(picker: MovePicker) -> Move:
     index = index_of_best(picker.list, cursor)
     best = moves[index]
     moves[index] = moves[cursor]
-    picker.cursor = cursor + 1
+    picker.cursor, picker.score = cursor + 1, best >> MOVE_BITS
     return best & ((1 << MOVE_BITS) - 1)
 
 
@@ -80,28 +102,54 @@ def gives_check(node: Node, move: Move) -> bool:
     return contains(checking_squares(node.position, mover), target_of(move))
 
 
+@inline
+def _find_hazards(picker: MovePicker, position: Position) -> None:
+    """For each type of piece from knight to queen, what the enemy's cheaper pieces attack."""
+    them, occupied = opponent(position.side), occupancy(position)
+    attacked = pawn_attacks(them, pieces_of(position, them, PAWN))
+    picker.hazards[KNIGHT] = picker.hazards[BISHOP] = attacked
+    for square in squares(pieces_of(position, them, KNIGHT)):
+        attacked |= KNIGHT_ATTACKS[square]
+    for square in squares(pieces_of(position, them, BISHOP)):
+        attacked |= bishop_attacks(square, occupied)
+    picker.hazards[ROOK] = attacked
+    for square in squares(pieces_of(position, them, ROOK)):
+        attacked |= rook_attacks(square, occupied)
+    picker.hazards[QUEEN] = attacked
+
+
+@inline
+def _promise(worker: Worker, node: Node, move: Move) -> int:
+    """A quiet move's history, and a bonus for checking or for escaping a cheaper piece."""
+    tuning, hazards = worker.tuning, node.picker.hazards[type_of(moving_piece(node.position, move))]
+    escapes = contains(hazards, origin_of(move)) - contains(hazards, target_of(move))
+    bonus = tuning.check_bonus * gives_check(node, move) + tuning.threat_bonus * escapes
+    return quiet_history(worker, node, move) + pawn_history(worker, node, move) + bonus
+
+
 @kernel
 def _list_quiets(worker: Worker, node: Node) -> None:
     picker, moves = node.picker, node.picker.list.moves
     for piece_type in range(NO_TYPE):
         picker.checking_squares[piece_type] = checking_squares(node.position, piece_type)
+    _find_hazards(picker, node.position)
     add_quiet_moves(picker.list, node.position, node.threatened)
     for index in range(picker.cursor, picker.list.count):
-        move = moves[index]
-        is_check = gives_check(node, move)
-        promise = quiet_history(worker, node, move) + worker.tuning.check_bonus * is_check
-        moves[index] = _scored(move, promise)
+        moves[index] = _scored(moves[index], _promise(worker, node, moves[index]))
 
 
 @inline
-def _next_good_noisy(node: Node) -> Move:
+def _next_good_noisy(worker: Worker, node: Node) -> Move:
+    """Where losing captures merely come later, a promising one may lose a little."""
     picker = node.picker
+    leniency = worker.tuning.exchange_leniency * picker.wants_losing
     while picker.cursor < picker.list.count:
         move = _take_best(picker)
         if move == picker.table_move:
             continue
+        threshold = picker.exchange_threshold - (picker.score * leniency >> 10)
         is_underpromotion = is_promotion(move) and promoted_type(move) != QUEEN
-        if not is_underpromotion and see_reaches(node.position, move, picker.exchange_threshold):
+        if not is_underpromotion and see_reaches(node.position, move, threshold):
             return move
         picker.list.moves[picker.deferred] = move
         picker.deferred += 1
@@ -137,7 +185,7 @@ def next_move(worker: Worker, node: Node) -> Move:
         picker.stage = GOOD_NOISY
         _list_noisy(worker, node)
     if picker.stage == GOOD_NOISY:
-        move = _next_good_noisy(node)
+        move = _next_good_noisy(worker, node)
         if move != NO_MOVE or not picker.wants_losing:
             return move
         picker.stage = KILLER

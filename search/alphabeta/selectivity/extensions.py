@@ -4,6 +4,7 @@ The table's move is singular if a shallow search of all the others falls well sh
 """
 
 from bitboards.layout import NO_MOVE
+from bitboards.position import is_noisy
 from compiler.jit import inline
 from eval.layout import Score
 from search.alphabeta.layout import Node, Worker
@@ -55,9 +56,12 @@ def singular_extension(
     """The plies to add to the table's move, given the best score among the others."""
     if second_best < threshold:
         lead = threshold - second_best
-        is_far_ahead = tuning.double_extensions and lead > tuning.double_extension_margin
         has_allowance = node.double_extensions < tuning.double_extension_limit
-        return 2 if is_far_ahead and has_allowance and not node.is_pv else 1
+        if node.is_pv or not (tuning.double_extensions and has_allowance):
+            return 1
+        is_quiet = not is_noisy(node.position, stored_move(node.entry))
+        is_triple = is_quiet and lead > tuning.triple_extension_margin
+        return 1 + (lead > tuning.double_extension_margin) + is_triple
     is_one_of_several = stored_score(node.entry, node.ply) >= beta or node.is_cut_node
     is_reduced = tuning.negative_extensions and is_one_of_several
     return node.is_pv - tuning.negative_extension if is_reduced else 0

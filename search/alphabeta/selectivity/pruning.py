@@ -1,18 +1,23 @@
 """Pruning: when a node, or a move, is not worth searching. Each rule is a bet, not a proof."""
 
-from bitboards.layout import Move
-from bitboards.position import has_non_pawn_material, is_noisy
-from compiler.jit import inline
+from bitboards.attacks import piece_attacks
+from bitboards.basics import has_several, squares, type_of
+from bitboards.layout import KING, PAWN, Bitboard, Move, Position
+from bitboards.position import has_non_pawn_material, is_noisy, occupancy, threatened_squares
+from compiler.intrinsics import count_bits
+from compiler.jit import inline, kernel
 from eval.layout import Score
 from search.alphabeta.layout import Node, Worker
 from search.alphabeta.ordering.exchange import see_reaches
-from search.alphabeta.ordering.history import NULL_MOVE, earlier_move, quiet_history
+from search.alphabeta.ordering.history import NULL_MOVE, earlier_move, noisy_history, quiet_history
 from search.alphabeta.ordering.picker import GOOD_NOISY, QUIETS, gives_check
 from search.alphabeta.selectivity.reductions import usual_reduction
 from search.alphabeta.table import stored_bound, stored_depth, stored_score
 from search.layout import NO_BOUND, Depth
 from search.scores import is_decisive, is_loss
 from search.tuning import PLY, Tuning
+
+_FEW_PIECES = 2
 
 
 @inline
@@ -24,30 +29,59 @@ def may_prune_node(node: Node, beta: Score) -> bool:
 @inline
 def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
     """Reverse futility pruning (RFP): so far above beta that a reply is unlikely to undo it."""
-    margin = tuning.reverse_futility_margin * (depth - node.improving)
-    margin += tuning.reverse_futility_growth * depth * depth
+    margin = (tuning.reverse_futility_margin + tuning.reverse_futility_growth * depth) * depth
+    margin -= tuning.reverse_futility_improving * node.improving
+    margin += tuning.reverse_futility_correction * node.correction >> 7
     is_shallow = tuning.reverse_futility and depth <= tuning.reverse_futility_depth
-    return is_shallow and node.estimate - margin >= beta
+    return is_shallow and node.estimate - max(margin, 0) >= beta
 
 
 @inline
 def is_razorable(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
     """Razoring: so far below the window that only a capture is likely to help."""
     is_shallow = tuning.razoring and depth <= tuning.razoring_depth
-    is_shallow &= earlier_move(node, 1) != NULL_MOVE  # which is there to find quiet threats too
     return is_shallow and node.estimate + tuning.razoring_margin * depth * depth < beta
 
 
 @inline
-def may_try_null_move(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
-    """Null-move pruning (NMP). With only pawns left, having to move is too often the problem."""
+def _pieces(position: Position) -> Bitboard:
+    """The mover's, other than pawns and the king."""
+    return position.by_colour[position.side] & ~(position.by_type[PAWN] | position.by_type[KING])
+
+
+@kernel
+def has_spare_move(position: Position) -> bool:
+    """Whether a piece can step to a safe square. Among several, one nearly always can."""
+    free = _pieces(position) & ~position.pinned
+    if count_bits(free) > _FEW_PIECES:
+        return True
+    occupied, reach = occupancy(position), 0
+    for square in squares(free):
+        reach |= piece_attacks(type_of(position.board[square]), square, occupied)
+    return reach != 0 and reach & ~occupied & ~threatened_squares(position) != 0
+
+
+@inline
+def may_try_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> bool:
+    """Null-move pruning (NMP). Without a spare move, having to move is too often the problem."""
+    tuning = worker.tuning
+    margin = tuning.null_move_margin - tuning.null_move_margin_per_depth * depth
     return (
         tuning.null_move
+        and node.is_cut_node
         and depth >= tuning.null_move_depth
         and node.estimate >= beta
+        and node.evaluation >= beta + margin
+        and node.ply >= worker.first_null_move_ply
         and earlier_move(node, 1) != NULL_MOVE
-        and has_non_pawn_material(node.position, node.position.side)
+        and has_spare_move(node.position)
     )
+
+
+@inline
+def fears_zugzwang(tuning: Tuning, node: Node, depth: Depth) -> bool:
+    """Whether a null move needs verifying: much hangs on it, or one piece is easily tied down."""
+    return depth >= tuning.null_move_verification_depth or not has_several(_pieces(node.position))
 
 
 @inline
@@ -64,8 +98,8 @@ def may_probcut(tuning: Tuning, node: Node, depth: Depth, raised_beta: Score) ->
 @inline
 def is_late_move(tuning: Tuning, node: Node, depth: Depth) -> bool:
     """Late move pruning (LMP): so many better moves have failed that the quiet rest will too."""
-    allowance = (tuning.late_move_base + depth * depth) >> (not node.improving)
-    return tuning.late_move_pruning and node.move_count > allowance
+    allowance = tuning.late_move_base + tuning.late_move_growth * depth * depth
+    return tuning.late_move_pruning and 16 * node.move_count > allowance >> (not node.improving)
 
 
 @inline
@@ -74,6 +108,14 @@ def is_futile(tuning: Tuning, node: Node, reduced_depth: Depth, alpha: Score) ->
     margin = tuning.futility_base + tuning.futility_margin * reduced_depth
     is_shallow = tuning.futility and reduced_depth <= tuning.futility_depth
     return is_shallow and node.position.checkers == 0 and node.evaluation + margin <= alpha
+
+
+@inline
+def is_futile_sacrifice(tuning: Tuning, node: Node, depth: Depth, alpha: Score) -> bool:
+    """Futility for losing captures: when far behind already, giving up more will not help."""
+    is_shallow = tuning.futility and depth <= tuning.futility_depth
+    is_behind = node.evaluation + tuning.losing_capture_margin * depth <= alpha
+    return is_shallow and node.position.checkers == 0 and is_behind
 
 
 @inline
@@ -108,7 +150,11 @@ def should_skip(
         return fails_see(tuning, node, move, tuning.check_exchange_margin * depth)
     if is_noisy(node.position, move):
         allowance = tuning.noisy_exchange_margin * depth
-        return is_doubtful and fails_see(tuning, node, move, allowance)
+        allowance += tuning.exchange_history_margin * noisy_history(worker, node, move) >> 10
+        return is_doubtful and (
+            is_futile_sacrifice(tuning, node, depth, alpha)
+            or fails_see(tuning, node, move, max(allowance, 0))
+        )
 
     history = quiet_history(worker, node, move)
     reduction = usual_reduction(tuning, depth, node.move_count)

@@ -11,7 +11,7 @@ from eval.layout import Score
 from search.alphabeta.layout import Node, Worker
 from search.alphabeta.ordering.history import noisy_history, quiet_history
 from search.alphabeta.table import stored_move
-from search.layout import Depth
+from search.layout import NO_SCORE, Depth
 from search.tuning import PLY, Tuning
 
 _LOG_BITS = 7
@@ -48,8 +48,8 @@ def late_move_reduction(worker: Worker, node: Node, child: Node, move: Move, dep
         reduction += tuning.reduction_under_noisy_table_move * is_table_move_noisy
         reduction -= tuning.relief_for_killer * (move == node.killer)
     reduction -= tuning.relief_for_history * history // 1024
-    if child.position.checkers:  # a mating attack is a run of checks, whose reductions add up
-        reduction = reduction * tuning.check_reduction_percent // 100
+    reduction -= tuning.relief_for_check * (child.position.checkers != 0)
+    reduction -= tuning.relief_for_correction * node.correction
     return clamp(reduction // PLY, 0, depth - 2)
 
 
@@ -57,6 +57,18 @@ def late_move_reduction(worker: Worker, node: Node, child: Node, move: Move, dep
 def re_search_adjustment(tuning: Tuning, score: Score, best: Score) -> Depth:
     """A reduced move that did very well earns an extra ply; one that scraped through loses one."""
     return (score > best + tuning.deeper_margin) - (score < best + tuning.shallower_margin)
+
+
+@inline
+def hindsight_adjustment(worker: Worker, node: Node, depth: Depth) -> Depth:
+    """Revise a reduction, now that the evaluation shows what the move has gained or lost."""
+    tuning, before = worker.tuning, worker.stack[node.ply - 1].evaluation
+    if not tuning.hindsight or node.reduction == 0 or min(before, node.evaluation) == NO_SCORE:
+        return 0
+    gain = -node.evaluation - before
+    if gain > 0 and node.reduction >= tuning.hindsight_deepening:
+        return 1
+    return -1 if gain < -tuning.hindsight_margin and depth > 1 else 0
 
 
 @inline

@@ -116,7 +116,9 @@ def test_searchmoves_ends_at_a_keyword_and_may_hold_anything(uci):
 def test_go_mate_stops_at_the_mate_and_gives_up_where_there_is_none(uci):
     lines = uci.go("position fen kbK5/pp6/1P6/8/8/8/8/R7 w", "go mate 2")
     assert field(lines[-2], "mate") == "2"
-    assert " mate " not in uci.go("position fen 8/8/4k3/8/8/3K4/4P3/8 w", "go mate 1")[-2]
+    lines = uci.go("position fen 8/8/4k3/8/8/3K4/4P3/8 w", "go mate 1")
+    assert (lines[-3], " mate " in lines[-2]) == ("info string there is no mate in 1", False)
+    assert "not ruled out" in uci.go("position startpos", "go mate 20 nodes 9000")[-3]
 
 
 @pytest.mark.parametrize("threads", [1, 2])

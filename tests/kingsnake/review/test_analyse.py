@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import chess.syzygy
 import pytest
@@ -67,3 +68,24 @@ def test_with_tables_there_is_the_result_and_the_dtz(data):
     assert [(row["tablebase"], row["dtz"]) for row in rows] == expected
     shown = kingsnake("analyse", ending.format("w", 0), "--depth", 1, "-o", tables).stdout
     assert f"win, DTZ {won}" in shown
+
+
+def test_a_problem_s_keys_are_listed_in_every_form():
+    cooked = "k7/8/2K5/8/8/8/8/7R w - -"
+    screen = kingsnake("analyse", cooked, "--mate", 2).stdout
+    assert re.search(r"Keys to mate in 2: K(b6, Kc7|c7, Kb6)\. The list is proven complete", screen)
+    assert "There is no mate in 1." in kingsnake("analyse", cooked, "--mate", 1).stdout
+    forms = {
+        form: kingsnake("analyse", "-", "--mate", 2, "--format", form, input=cooked).stdout
+        for form in ("jsonl", "csv", "epd")
+    }
+    summary = json.loads(forms["jsonl"])
+    assert (sorted(summary["keys"]), summary["keys_complete"]) == (["c6b6", "c6c7"], True)
+    rows = csv.DictReader(io.StringIO(forms["csv"]))
+    assert {(row["san"], row["keys_complete"]) for row in rows} == {
+        ("Kb6", "True"),
+        ("Kc7", "True"),
+    }
+    assert "KeysComplete 1;" in forms["epd"]
+    unsettled = json.loads(analyse("--mate", 30, "--json", text=KIWIPETE).stdout)
+    assert (unsettled["keys"], unsettled["keys_complete"]) == ([], False)

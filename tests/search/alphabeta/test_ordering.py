@@ -11,15 +11,18 @@ from search.alphabeta.assessment import corrected, learn_correction
 from search.alphabeta.ordering.history import (
     HISTORY_LIMIT,
     credit,
+    learn_from_evaluation,
+    learn_from_failure,
     learn_from_success,
     noisy_history,
+    pawn_history,
     quiet_history,
     remember_failure,
     with_latest,
 )
 from search.alphabeta.ordering.picker import ANY_EXCHANGE, next_move, pick_all, pick_noisy
 from search.layout import EXACT, UPPER
-from tests.support import games, pool_at, replay
+from tests.support import descend, games, pool_at, replay
 
 TACTICS = "4k3/8/2p5/1p1q3p/4P3/8/8/1R2K2R w - - 0 1"
 
@@ -27,7 +30,7 @@ TACTICS = "4k3/8/2p5/1p1q3p/4P3/8/8/1R2K2R w - - 0 1"
 class Root:
     def __init__(self, board):
         self.board = chess.Board(board) if isinstance(board, str) else board
-        self.pool = pool_at(self.board)
+        self.pool = pool_at(self.board, material_scale=0)
         self.worker, self.node = self.pool.leader, self.pool.leader.stack[0]
 
     def move(self, san):
@@ -112,12 +115,64 @@ def test_continuation_history_applies_only_after_the_same_move():
 def test_the_evaluation_is_corrected_toward_what_searches_prove():
     root = Root(TACTICS)
     learn_correction(root.worker, root.node, 8, UPPER, 200)  # "at most 200" does not contradict 0
-    assert corrected(root.worker, root.node.position, 0) == 0
+    assert corrected(root.worker, root.node, 0) == 0
     learn_correction(root.worker, root.node, 8, EXACT, 200)
-    assert 0 < corrected(root.worker, root.node.position, 0) < 200
+    assert 0 < corrected(root.worker, root.node, 0) < 200
 
 
 def test_an_advantage_fades_as_the_fifty_move_rule_nears():
     root = Root(TACTICS.replace("0 1", "80 90"))
-    faded = corrected(root.worker, root.node.position, 300)
-    assert 0 < faded == -corrected(root.worker, root.node.position, -300) < 300
+    faded = corrected(root.worker, root.node, 300)
+    assert 0 < faded == -corrected(root.worker, root.node, -300) < 300
+
+
+def test_a_correction_carries_over_to_other_positions_after_the_same_moves():
+    root, other = Root(TACTICS), Root(chess.STARTING_FEN)
+    learn_correction(root.worker, root.node, 8, EXACT, 200)
+    assert corrected(root.worker, other.node, 0) > 0
+    other.node.recent_moves = with_latest(other.node.recent_moves, 100)
+    assert corrected(root.worker, other.node, 0) == 0
+
+
+def test_pawn_history_applies_only_with_the_same_pawns():
+    root = Root(TACTICS)
+    credit(root.worker, root.node, root.move("Ra1"), 500)
+    assert pawn_history(root.worker, root.node, root.move("Ra1")) > 0
+    root.node.position.pawn_key += 1
+    assert pawn_history(root.worker, root.node, root.move("Ra1")) == 0
+
+
+def test_the_first_move_to_fail_is_penalised_most():
+    root = Root(TACTICS)
+    for failure in ("Kf2", "Rh2"):
+        remember_failure(root.node, root.move(failure))
+    learn_from_success(root.worker, root.node, root.move("Ra1"), 5)
+    assert root.quiet_history("Kf2") < root.quiet_history("Rh2") < 0
+
+
+def test_a_move_is_credited_only_for_an_unexpected_failure_after_it():
+    root = Root(TACTICS)
+    child = descend(root.worker, root.node, root.move("Ra1"))
+    learn_from_failure(root.worker, child, 5)
+    assert root.quiet_history("Ra1") == 0
+    child.is_cut_node = True
+    learn_from_failure(root.worker, child, 5)
+    assert root.quiet_history("Ra1") > 0
+
+
+def test_a_move_is_credited_with_its_change_of_the_evaluation():
+    root = Root(TACTICS)
+    for san, gain in ("Ra1", 30), ("Rh2", -30):
+        child = descend(root.worker, root.node, root.move(san))
+        child.evaluation = -gain
+        learn_from_evaluation(root.worker, child)
+        assert root.quiet_history(san) * gain > 0
+
+
+def test_fleeing_a_cheaper_piece_comes_first_and_walking_into_one_last():
+    root = Root("7k/7p/8/2p5/3N4/8/8/K7 w - - 0 1")
+    pick_all(root.node)
+    assert {move.from_square for move in root.picked()[:8]} == {chess.D4}
+    root = Root("7k/7p/8/2p5/8/8/4N3/K7 w - - 0 1")
+    pick_all(root.node)
+    assert root.board.san(root.picked()[-1]) == "Nd4"

@@ -11,10 +11,11 @@ from search.alphabeta.negamax import prepare, singular_search
 from search.alphabeta.ordering.history import with_latest
 from search.alphabeta.ordering.picker import LOSING_NOISY, next_move, pick_all
 from search.alphabeta.selectivity import extensions, pruning, reductions
-from search.alphabeta.tree import mate_distance_bound
+from search.alphabeta.tree import can_repeat, mate_distance_bound
 from search.layout import LOWER, MATE, NO_SCORE, UPPER
+from search.scores import blend
 from search.tuning import PLAIN_ALPHA_BETA, RANGES, SELECTIVE_SWITCHES, make_tuning
-from tests.support import KIWIPETE, pool_at, raw_search
+from tests.support import KIWIPETE, descend, pool_at, raw_search
 
 DEFENDED_KNIGHT = "5nk1/5ppp/4p3/3n4/8/8/8/3QK3 w - - 0 1"
 
@@ -87,7 +88,9 @@ def test_singularity_is_not_tested_after(depth, bound, score, ply):
 def test_double_extensions_run_out_and_a_move_among_equals_is_reduced():
     spot = Spot()
     spot.remember("Qd4", 8, LOWER, 100)
-    assert extensions.singular_extension(spot.tuning, spot.node, -500, 90, 50) == 2
+    leads = 1, spot.tuning.double_extension_margin + 1, 600
+    plies = [extensions.singular_extension(spot.tuning, spot.node, 90 - n, 90, 50) for n in leads]
+    assert plies == [1, 2, 3]
     spot.node.double_extensions = spot.tuning.double_extension_limit
     assert extensions.singular_extension(spot.tuning, spot.node, -500, 90, 50) == 1
     assert extensions.singular_extension(spot.tuning, spot.node, 95, 90, 99) < 0
@@ -117,13 +120,86 @@ def test_a_margin_prunes_only_shallow_nodes_far_from_the_window(rule, far):
     assert not applies(spot.tuning, spot.node, 15, 10 * far)
 
 
-def test_no_null_move_below_beta_in_pawn_endings_or_twice_running():
-    spot, pawns = Spot(), Spot("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")
-    assert pruning.may_try_null_move(spot.tuning, spot.node, 6, 0)
-    assert not pruning.may_try_null_move(spot.tuning, spot.node, 6, 1)
-    assert not pruning.may_try_null_move(pawns.tuning, pawns.node, 6, 0)
-    spot.node.recent_moves = with_latest(spot.node.recent_moves, pruning.NULL_MOVE)
-    assert not pruning.may_try_null_move(spot.tuning, spot.node, 6, 0)
+@pytest.mark.parametrize(
+    ("fen", "has_one"),
+    [
+        (DEFENDED_KNIGHT, True),
+        ("4k3/8/8/8/8/8/4P3/4K3 w", False),
+        ("4k3/8/8/8/8/8/P7/r2RK3 w", False),  # pinned
+        ("4k3/8/8/8/p7/3b4/8/N3K3 w", False),  # trapped
+    ],
+)
+def test_a_null_move_needs_a_spare_move(fen, has_one):
+    spot = Spot(fen)
+    spot.node.is_cut_node = True
+    assert pruning.may_try_null_move(spot.worker, spot.node, 6, -400) == has_one
+
+
+def test_no_null_move_near_beta_at_an_all_node_in_a_verification_or_twice_running():
+    def tries(beta=-400, is_cut_node=True, first_ply=0, last_move=100):
+        spot = Spot()
+        spot.node.is_cut_node, spot.worker.first_null_move_ply = is_cut_node, first_ply
+        spot.node.recent_moves = with_latest(spot.node.recent_moves, last_move)
+        return pruning.may_try_null_move(spot.worker, spot.node, 3, beta)
+
+    assert tries()
+    assert not tries(beta=0)
+    assert not tries(is_cut_node=False)
+    assert not tries(first_ply=1)
+    assert not tries(last_move=pruning.NULL_MOVE)
+
+
+def test_a_large_correction_makes_pruning_and_reductions_more_careful():
+    spot, outcomes = Spot(), []
+    spot.node.move_count = 20
+    for spot.node.correction in 0, 2000:
+        reduction = reductions.late_move_reduction(
+            spot.worker, spot.node, spot.child, spot.move("Qd2"), 10
+        )
+        outcomes.append((pruning.is_reverse_futile(spot.tuning, spot.node, 1, -150), reduction > 0))
+    assert outcomes == [(True, True), (False, False)]
+
+
+@pytest.mark.parametrize(
+    ("reduction", "gain", "plies"), [(4, 20, 1), (1, 20, 0), (1, -200, -1), (0, -200, 0)]
+)
+def test_a_reduction_is_revised_by_what_the_move_gains(reduction, gain, plies):
+    spot = Spot()
+    child = descend(spot.worker, spot.node, spot.move("Qd2"))
+    child.reduction, child.evaluation = reduction, -gain
+    assert reductions.hindsight_adjustment(spot.worker, child, 5) == plies
+
+
+@pytest.mark.parametrize(
+    ("line", "repeats"),
+    [("Qd2 h6 Qd3 Kh8 Qd2", True), ("Qd2 h6 Qd3 Kh8 Qd4", False), ("Qd2 Kh8 Qd1", False)],
+    ids=["in the line", "no way back", "to the root, which has occurred only once"],
+)
+def test_a_repetition_is_seen_a_move_ahead(line, repeats):
+    spot = Spot()
+    node = spot.node
+    for san in line.split():
+        node = descend(spot.worker, node, spot.move(san))
+        spot.board.push_san(san)
+    assert can_repeat(spot.worker, node) == repeats
+
+
+def test_standing_pat_does_not_replace_a_search():
+    spot = Spot()
+    spot.remember("Qd4", 1, UPPER, 0)
+    table.store(spot.pool.table, spot.node, 0, LOWER, 50, 0)
+    assert table.probe(spot.pool.table, spot.node.position.key) == spot.node.entry
+
+
+def test_a_losing_capture_is_futile_only_far_below_alpha():
+    spot = Spot()
+    spot.node.picker.stage = LOSING_NOISY
+    spot.tuning.exchange_pruning = False
+    assert (spot.skips("Qxd5"), spot.skips("Qxd5", alpha=900)) == (False, True)
+
+
+def test_only_the_surplus_of_an_ordinary_cutoff_is_blended():
+    assert [blend(score, 100, 64) for score in (50, 200, MATE - 5)] == [50, 150, MATE - 5]
 
 
 def test_the_null_move_is_reduced_more_with_depth_and_with_surplus():
@@ -207,11 +283,8 @@ def test_improving_looks_past_a_ply_that_was_in_check():
     "switch", [name for name, r in RANGES.items() if (r.low, r.high) == (0, 1)]
 )
 def test_every_switch_changes_the_search(switch):
-    fen = (
-        "k7/8/2K5/8/8/8/8/7R w - - 0 1"
-        if switch in ("mate_distance_pruning", "mopping_up")
-        else KIWIPETE
-    )
+    endings = dict.fromkeys(("mate_distance_pruning", "mopping_up"), "k7/8/2K5/8/8/8/8/7R w")
+    fen = {**endings, "drawn_endings": "4k3/8/8/8/8/8/8/2NNK3 w"}.get(switch, KIWIPETE)
     with_it, without = (
         Engine({switch: on}).search(
             chess.Board(fen), Limit(depth=4 if switch == "quiescence" else 13)

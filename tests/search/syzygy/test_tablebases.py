@@ -196,6 +196,24 @@ def test_a_win_that_comes_too_late_is_a_draw_unless_the_rule_is_off(folder):
     assert engine.search(board, Limit(depth=3)).lines[0].score in TABLEBASE_WIN
 
 
+def test_a_distance_that_may_be_a_ply_short_promises_no_win(folder):
+    engine, white = Engine({"SyzygyPath": folder}), chess.Board("8/8/8/8/8/6KB/8/2N3k1 w - - 98 90")
+    for board in white, white.mirror():
+        assert engine.search(board, Limit(depth=8)).lines[0].wdl == (0, 1000, 0)
+        assert engine.probe(board).result == "cursed win"
+        board.halfmove_clock = 97
+        assert engine.search(board, Limit(depth=8)).lines[0].mate == 2
+        assert engine.probe(board).result == "win"
+
+
+def test_without_distances_a_running_clock_leaves_the_score_to_the_search(folder, tmp_path):
+    shutil.copy(folder / "KRvK.rtbw", tmp_path)
+    engine, board = Engine({"SyzygyPath": tmp_path}), chess.Board("8/8/8/4k3/8/8/8/KR6 w")
+    assert engine.search(board, Limit(depth=8)).lines[0].score in TABLEBASE_WIN
+    board.halfmove_clock = 96
+    assert engine.search(board, Limit(depth=8)).lines[0].wdl == (0, 1000, 0)
+
+
 @pytest.mark.parametrize("options", [{"Threads": 3}, {"Use NNUE": False}])
 def test_the_tree_finds_its_way_into_the_tables(folder, options):
     board = chess.Board("7k/8/8/3n4/8/8/B7/KN6 w - - 0 1")

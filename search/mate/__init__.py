@@ -1,0 +1,1 @@
+"""The mate solver, behind `go mate`."""
