@@ -148,6 +148,13 @@ def allocate_array(item: Any, length: int) -> Array[Any]:
     return cast("Array[Any]", allocate(ctype_of(item) * length))
 
 
+def view_as(record_class: type[T], memory: Array[Any], start: int = 0) -> Array[T]:
+    """An array's memory as records of a class, from the one numbered `start` on."""
+    ctype, block = cast(Any, record_class), cast(Any, memory)
+    count = ctypes.sizeof(block) // ctypes.sizeof(ctype) - start
+    return cast("Array[T]", (ctype * count).from_buffer(block, start * ctypes.sizeof(ctype)))
+
+
 def constant(item: Any, values: Sequence[Any]) -> Any:
     """A read-only table of nested `values`, which kernels freeze into their code."""
 

@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -18,18 +19,21 @@ from engine.options import OPTIONS, Value, find_option
 from engine.perft import count_by_move
 from engine.positions import GameFollower
 from engine.resources import require_memory, require_threads
-from engine.skill import handicap_at, level_for
+from engine.skill import handicap_for, level_for, opponent_in
 from eval.layout import Features
 from eval.linear.weights import Share, shares
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
 from eval.outcomes import LINEAR_OUTCOMES, NETWORK_OUTCOMES, Scale, read_outcomes
+from eval.policy.policy_file import SHIPPED_POLICY, read_policy
 from search.alphabeta.layout import Worker
 from search.alphabeta.pool import Probing, ThreadPool
 from search.core import load_core
 from search.driver import Search
+from search.handicap import Handicap
 from search.limits import Control, Limit, limit_for
+from search.mcts.pool import TreePool
 from search.results import Line, Result, shown_score
-from search.searcher import Handicap, Request
+from search.searcher import Request
 from search.syzygy.library import Library
 from search.syzygy.ranking import Probe, probe_root
 from search.tuning import RANGES, make_tuning
@@ -94,7 +98,9 @@ class Engine:
             for name, given in options.items():
                 option = find_option(name)
                 value = option.parse(given)
-                is_path = isinstance(value, str) and value != ""  # its files may have changed
+                is_path = (
+                    isinstance(value, str) and value and not option.choices
+                )  # files may change
                 if value is None or is_path or value != self._values.get(option.name):
                     self._apply(option.name, value)
                     self._values[option.name] = value
@@ -142,9 +148,12 @@ class Engine:
                 may_ponder=bool(self._values["Ponder"]),
                 chess960=board.chess960,
                 scale=self._scale_for(board),
-                handicap=self._handicap(),
+                handicap=self._handicap(board),
             )
-            played = None if is_analysis else self._consult_book(board, request)
+            is_playing = not (is_analysis or self._is_analysis(request))
+            if is_playing and self._values["Practical Play"] and not request.handicap:
+                request = replace(request, opponent=opponent_in(str(self._values["UCI_Opponent"])))
+            played = self._consult_book(board, request) if is_playing else None
             return played or Search(self._pool, request).run()
 
     def evaluate(self, board: chess.Board) -> int:
@@ -162,6 +171,14 @@ class Engine:
             features = Features()
             self._core.find_features(features, self._pool.leader.stack[0].position)
             return shares(self._pool.weights, features)
+
+    def policy(self, board: chess.Board) -> dict[chess.Move, float]:
+        """How likely each legal move is to be played, before any search. The likeliest is first."""
+        with self._lock:
+            self._set_game(board)
+            chances = self._pool.chances(self._pool.leader.stack[0].position)
+            order = sorted(chances, key=lambda move: -chances[move])
+            return {decode_move(move, board.chess960): chances[move] for move in order}
 
     def probe(self, board: chess.Board) -> Probe | None:
         """What the tablebases say of the board, if they hold it."""
@@ -197,20 +214,19 @@ class Engine:
         outcomes = network if self._values["Use NNUE"] else linear
         return outcomes.scale(chess.popcount(board.occupied))
 
-    def _handicap(self) -> Handicap | None:
+    def _handicap(self, board: chess.Board) -> Handicap | None:
         is_rated = self._values["UCI_LimitStrength"]
         level = level_for(self._number("UCI_Elo")) if is_rated else self._number("Skill Level")
-        return handicap_at(level, self._game_seed)
+        return handicap_for(board, level, self._game_seed)
+
+    def _is_analysis(self, request: Request) -> bool:
+        is_open_question = request.limit == Limit() or request.limit.mate is not None
+        is_narrowed = request.line_count > 1 or request.root_moves
+        return bool(is_open_question or is_narrowed or self._values["UCI_AnalyseMode"])
 
     def _consult_book(self, board: chess.Board, request: Request) -> Result | None:
-        values, limit = self._values, request.limit
-        is_open_question = limit == Limit() or limit.mate is not None or values["UCI_AnalyseMode"]
-        is_analysis = is_open_question or request.line_count > 1 or request.root_moves
-        if (
-            is_analysis
-            or not values["OwnBook"]
-            or board.fullmove_number > self._number("BookDepth")
-        ):
+        values = self._values
+        if not values["OwnBook"] or board.fullmove_number > self._number("BookDepth"):
             return None
         move = book_move(Path(str(values["BookFile"])), board, bool(values["BestBookMove"]))
         if move is None:
@@ -238,6 +254,12 @@ class Engine:
                         self._network = read_network(Path(path)).to_record()
                     network = self._network if values["Use NNUE"] else None
                     self._pool.use_evaluation(network)
+                case "PolicyFile", _:
+                    self._pool.policy = read_policy(Path(str(value or SHIPPED_POLICY)))
+                    self._pool.clear()
+                case "Search", _:
+                    require_memory(self._number("Hash") << 20)
+                    self._pool = (TreePool if value == "MCTS" else ThreadPool).like(self._pool)
                 case "BookFile", str(path) if path and (reason := why_unusable(Path(path))):
                     self._on_notice(f"playing without the book {path}: {reason}")
                 case _ if name.startswith("Syzygy"):

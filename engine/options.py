@@ -8,12 +8,13 @@ EMPTY = "<empty>"
 
 
 class Option(NamedTuple):
-    """The default's type gives the option's: a check, a spin, a string or, for None, a button."""
+    """The default's type gives the option's: a check, a spin, a combo or string, or a button."""
 
     name: str
     default: Value
     low: int = 0
     high: int = 0
+    choices: tuple[str, ...] = ()
 
     def declaration(self) -> str:
         """The line that advertises the option over UCI."""
@@ -24,6 +25,8 @@ class Option(NamedTuple):
                 details = f"check default {str(self.default).lower()}"
             case int():
                 details = f"spin default {self.default} min {self.low} max {self.high}"
+            case _ if self.choices:
+                details = " var ".join((f"combo default {self.default}", *self.choices))
             case _:
                 details = f"string default {self.default or EMPTY}"
         return f"option name {self.name} type {details}"
@@ -44,12 +47,17 @@ class Option(NamedTuple):
                     expected = f"a whole number from {self.low} to {self.high}"
                     raise ValueError(f"{self.name} must be {expected}, not {text!r}")
                 return int(text)
+            case _ if self.choices:
+                for choice in self.choices:
+                    if choice.lower() == text.lower():
+                        return choice
+                raise ValueError(f"{self.name} must be {' or '.join(self.choices)}, not {text!r}")
             case _:
                 return "" if text == EMPTY else text
 
 
 # The rating of some skill levels. `docs/strength.md` says how they were measured.
-RATINGS = {0: 900, 3: 1040, 6: 1290, 9: 1590, 12: 1980, 15: 2230, 17: 2460, 19: 2600}
+RATINGS = {-5: 400, 0: 900, 3: 1040, 6: 1290, 9: 1590, 12: 1980, 15: 2230, 17: 2460, 19: 2600}
 
 OPTIONS = (
     Option("Hash", 16, 1, 1 << 20),
@@ -61,8 +69,10 @@ OPTIONS = (
     Option("UCI_Chess960", False),
     Option("UCI_ShowWDL", False),
     Option("UCI_AnalyseMode", False),
+    Option("Search", "AlphaBeta", choices=("AlphaBeta", "MCTS")),
     Option("Use NNUE", True),
     Option("EvalFile", ""),
+    Option("PolicyFile", ""),
     Option("SyzygyPath", ""),
     Option("SyzygyProbeDepth", 1, 1, 100),
     Option("SyzygyProbeLimit", 7, 0, 7),
@@ -74,6 +84,8 @@ OPTIONS = (
     Option("Skill Level", 20, 0, 20),
     Option("UCI_LimitStrength", False),
     Option("UCI_Elo", 1500, min(RATINGS.values()), max(RATINGS.values())),
+    Option("Practical Play", False),
+    Option("UCI_Opponent", ""),
 )
 
 

@@ -1,27 +1,65 @@
 """Strength levels for human opponents. They count nodes, so they are the same on any CPU."""
 
+import math
+import re
 from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import replace
+
+import chess
 
 from engine.options import RATINGS
-from search.searcher import Handicap
+from search.handicap import Handicap, Opponent
 
 FULL_STRENGTH = 20
 
-_FEWEST_NODES, _NODE_GROWTH = 20, 1.45
-_LARGEST_NOISE = 700
+# By level. Those below zero have a rating, but no `Skill Level`.
+_NODES = {-5: 20, 0: 20, 6: 40, 9: 120, 12: 500, 15: 2000, 19: 12_000}
+_SWAY = {-5: 1500, 0: 600, 3: 300, 6: 150, 9: 70, 12: 35, 15: 18, 19: 6}
+_FOCUS = {-5: 0.4, 0: 0.9, 6: 1.6, 9: 2.0, 19: 2.0}
+_BEGINNER = min(RATINGS)
+_MATING_NODES, _MATING_SWAY = 3000, 2.0
+_UNKNOWN_RATING, _OWN_RATING = 2000, 3400
+_ELO_PER_PAWN = 300
+
+
+def _between(table: Mapping[int, float], key: float) -> float:
+    """A straight line through the table's neighbouring rows."""
+    keys, values = list(table), list(table.values())
+    above = min(bisect_right(keys, key), len(keys) - 1)
+    share = (key - keys[above - 1]) / (keys[above] - keys[above - 1])
+    return values[above - 1] + share * (values[above] - values[above - 1])
 
 
 def handicap_at(level: float, seed: int = 0) -> Handicap | None:
-    """Each level sees further than the one below, and its evaluations are less often far out."""
+    """Each level sees further than the one below, and goes more by what it sees."""
     if level >= FULL_STRENGTH:
         return None
-    noise = _LARGEST_NOISE * (1 - level / FULL_STRENGTH) ** 1.5
-    return Handicap(round(_FEWEST_NODES * _NODE_GROWTH**level), round(noise), seed)
+    nodes, sway = (
+        math.exp(_between({n: math.log(value) for n, value in table.items()}, level))
+        for table in (_NODES, _SWAY)
+    )
+    haste = min(level, 0) / _BEGINNER
+    return Handicap(round(nodes), sway, _between(_FOCUS, level), haste**0.5, seed)
+
+
+def handicap_for(board: chess.Board, level: float, seed: int) -> Handicap | None:
+    """From level zero up, a player has learned how to mate a bare king."""
+    handicap = handicap_at(level, seed)
+    if handicap and level >= 0 and chess.popcount(board.occupied_co[not board.turn]) == 1:
+        return replace(handicap, nodes=max(handicap.nodes, _MATING_NODES), sway=_MATING_SWAY)
+    return handicap
 
 
 def level_for(elo: int) -> float:
     """The level, with its fraction, that plays at a rating within the range of `RATINGS`."""
-    levels, elos = list(RATINGS), list(RATINGS.values())
-    above = min(bisect_right(elos, elo), len(elos) - 1)
-    share = (elo - elos[above - 1]) / (elos[above] - elos[above - 1])
-    return levels[above - 1] + share * (levels[above] - levels[above - 1])
+    return _between({rating: level for level, rating in RATINGS.items()}, elo)
+
+
+def opponent_in(description: str) -> Opponent:
+    """The model of a player, from the title, rating, kind and name that `UCI_Opponent` holds."""
+    stated = re.match(r"(?:\S+\s+)??(\d{1,4})(?:\s|$)", description)
+    rating = int(stated[1]) if stated else _UNKNOWN_RATING
+    play = handicap_at(level_for(max(RATINGS[_BEGINNER], min(rating, max(RATINGS.values())))))
+    assert play
+    return Opponent(play, 100 * max(_OWN_RATING - rating, 0) // _ELO_PER_PAWN)

@@ -1,6 +1,6 @@
 """The version of every stored format. `docs/formats.md` describes them.
 
-The list lies this low because the evaluation reads the first three.
+The list lies this low because the evaluation reads the first four.
 """
 
 import struct
@@ -20,6 +20,7 @@ class Format(Enum):
     NETWORK = "network", 1
     LINEAR_WEIGHTS = "linear weights", 1
     CHANCES = "winning chances", 1
+    POLICY = "policy", 1
     SHARD = "shard", 1
     CHECKPOINT = "checkpoint", 2
     LINEAGE = "lineage", 1

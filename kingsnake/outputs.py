@@ -18,10 +18,12 @@ class Kind(Enum):
     """What a file is called in a message, and a pattern that is found near its beginning."""
 
     NETWORK = "a network", rb"\AKSNKNNUE"
+    POLICY = "a policy", rb"\AKSNKPLCY"
     LINEAR_WEIGHTS = "linear weights", rb'"middlegame"\s*:'
     CHANCES = "winning chances", rb'"even_chances"\s*:'
     TRAINING_REPORT = "a training report", rb'"starting_values"\s*:'
     PICTURE = "a picture", rb"\A\x89PNG"
+    DRAWING = "an SVG drawing", rb"<svg"
     PAGE = "a web page", rb"(?i)\A\W*<(!doctype )?html"
     GAMES = "a PGN file", rb'\A\W*(\[\0?[A-Z]|1\.)|(?m:^\[\w+ +")'
     TUNING = "a tuning run", rb'\A\{"version": \d+, "match"'

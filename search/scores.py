@@ -27,6 +27,11 @@ def is_loss(score: Score) -> bool:
 
 
 @inline
+def shifted(score: Score, amount: Score) -> Score:
+    return score if is_decisive(score) else score + amount
+
+
+@inline
 def bound_of(score: Score, alpha: Score, beta: Score) -> int:
     """What a search between `alpha` and `beta` has shown by returning `score`."""
     return LOWER if score >= beta else EXACT if score > alpha else UPPER

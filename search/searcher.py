@@ -3,27 +3,19 @@
 The clock, the threads, the limits, the tablebases' root and the results are `search.driver`'s.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import chess
 
-from bitboards.layout import Move
+from bitboards.layout import Move, MoveList
 from eval.outcomes import Scale
+from search.handicap import Handicap, Opponent
 from search.limits import Control, Limit
 from search.results import Finding, Result
 from search.syzygy.ranking import Root
 from search.tuning import Tuning
-
-
-@dataclass(frozen=True)
-class Handicap:
-    """Makes the search see less, and misjudge what it sees."""
-
-    nodes: int  # no iteration starts beyond this many, and none runs on for long
-    noise: int  # the largest error that is added to an evaluation
-    seed: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +34,7 @@ class Request:
     chess960: bool = False
     scale: Scale = field(default_factory=Scale)
     handicap: Handicap | None = None
+    opponent: Opponent | None = None  # for practical play
 
 
 class Searcher(Protocol):
@@ -83,3 +76,17 @@ class Algorithm(Protocol):
 
     def searcher(self, thread: int, ranks: Mapping[Move, int], line_count: int) -> Searcher:
         """`ranks` holds the root's moves. No line may start with one while a higher is unused."""
+
+    def practical_choice(self, best: Finding, moves: Sequence[Move], request: Request) -> Finding:
+        """Of these moves, the one that promises most against the request's opponent."""
+
+
+def allow_moves(allowed: MoveList, ranks: Mapping[Move, int], taken: Container[Move]) -> list[Move]:
+    """Fill `allowed` with the moves that the next line may start with, and return them."""
+    free = {move: rank for move, rank in ranks.items() if move not in taken}
+    highest = max(free.values())
+    moves = [move for move, rank in free.items() if rank == highest]
+    allowed.count = len(moves)
+    for index, move in enumerate(moves):
+        allowed.moves[index] = move
+    return moves

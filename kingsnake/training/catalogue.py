@@ -49,7 +49,7 @@ def _without_copies(labels: Mapping[Path, Label]) -> Iterator[Path]:
             yield path
 
 
-def count_positions(paths: Iterable[Path]) -> dict[Path, int]:
+def count_positions(paths: Iterable[Path], is_filtered: bool = True) -> dict[Path, int]:
     """By shard, in the order given. Games that lie in several places count in the first."""
     labels: dict[Path, Label] = {}
     by_first_game: dict[int, list[Path]] = defaultdict(list)
@@ -64,4 +64,4 @@ def count_positions(paths: Iterable[Path]) -> dict[Path, int]:
     wanted: set[Path] = set()
     for alike in by_first_game.values():
         wanted.update(_without_copies({p: labels[p] for p in alike}) if alike[1:] else alike)
-    return {path: label.kept for path, label in labels.items() if path in wanted}
+    return {p: n.kept if is_filtered else n.turns for p, n in labels.items() if p in wanted}

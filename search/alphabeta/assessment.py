@@ -48,13 +48,6 @@ def correction(worker: Worker, node: Node) -> Score:
 
 
 @inline
-def _noise(worker: Worker, position: Position) -> Score:
-    """An error that is the same whenever the position comes up, and more often small than large."""
-    rng, size = position.key * (2 * worker.noise_seed + 1), worker.noise + 1
-    return scale_below(rng, size) - scale_below(rng << 24, size)
-
-
-@inline
 def _surplus_material(position: Position) -> int:
     """How many more pieces there are than in a late middlegame. A queen counts as three."""
     pieces = count_bits(occupancy(position) ^ position.by_type[PAWN])
@@ -75,8 +68,6 @@ def corrected(worker: Worker, node: Node, evaluation: Score) -> Score:
     leader = position.side if evaluation > DRAW else opponent(position.side)
     if cannot_win(position, leader) and tuning.drawn_endings:
         evaluation = DRAW
-    if worker.noise:
-        evaluation += _noise(worker, position)
     return clamp(evaluation, -MAX_EVALUATION, MAX_EVALUATION)
 
 

@@ -6,8 +6,9 @@ from bitboards.layout import FIFTY_MOVES, KIND_SHIFT, Move
 from compiler.records import first
 from search.alphabeta.layout import Variation, Worker
 from search.core import Core
-from search.layout import DRAW, EXACT, MATING, NO_BOUND, UNLIMITED_NODES
+from search.layout import DECISIVE, DRAW, EXACT, NO_BOUND, UNLIMITED_NODES
 from search.results import Finding
+from search.searcher import allow_moves
 
 _UNCLAIMED_DEPTH = 5
 
@@ -85,9 +86,10 @@ class IterativeDeepening:
 
     def _finding(self, variation: Variation) -> Finding:
         line, score = variation.line, variation.score
-        score = self._evaluation if variation.bound == NO_BOUND else score
-        if self._worker.noise and DRAW < abs(score) < MATING:  # a weak level reports without noise
-            score = self._core.evaluate_line(self._worker, line)
+        if variation.bound == NO_BOUND:
+            score = self._evaluation
+        elif abs(score) < DECISIVE:
+            score -= self._worker.bias[line.moves[0]]
         moves = tuple(first(line.moves, line.length))
         is_level = score == DRAW and variation.bound == EXACT
         is_drawn = is_level and self._core.ends_in_draw(self._worker, line)
@@ -96,12 +98,7 @@ class IterativeDeepening:
 
     def _allow_moves(self, place: int) -> None:
         taken = {variation.line.moves[0] for variation in self._variations[:place]}
-        free = {move: rank for move, rank in self._ranks.items() if move not in taken}
-        highest, allowed = max(free.values()), self._worker.root_moves
-        allowed.count = 0
-        for move in (move for move, rank in free.items() if rank == highest):
-            allowed.moves[allowed.count] = move
-            allowed.count += 1
+        allow_moves(self._worker.root_moves, self._ranks, taken)
 
     def _keep_partial(self) -> None:
         """An interrupted iteration counts only where it has proved another move to be better.

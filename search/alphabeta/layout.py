@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bitboards.layout import MAX_PLY, Bitboard, KeyHistory, Move, MoveList, Position
+from bitboards.layout import MAX_PLY, MOVE_BITS, Bitboard, KeyHistory, Move, MoveList, Position
 from compiler.records import Array, Int16, Int32, Link, Record, Volatile
 from eval.layout import Evaluator, Score
 from search.layout import Depth
@@ -133,12 +133,11 @@ class Worker(Record):
     root_move: Move  # the one being searched
     selective_depth: int
     first_null_move_ply: int  # while a null move is being verified
-    noise: int  # see `Handicap`
-    noise_seed: int
     tuning: Tuning
     key_history: KeyHistory
     root_moves: MoveList  # the moves that the root may choose from
     effort: Annotated[Array[int], 64 * 64]  # nodes spent on each root move, by origin and target
+    bias: Annotated[Array[Int16], 1 << MOVE_BITS]  # added to a root move's score; see `Handicap`
     stack: Annotated[Array[Node], MAX_PLY + 2]
     histories: Histories
     evaluator: Evaluator

@@ -16,8 +16,8 @@ from bitboards.layout import (
 from bitboards.position import king_square, occupancy, straight_sliders
 from compiler.intrinsics import count_bits
 from compiler.jit import inline, kernel
+from eval.exchange import EXCHANGE_VALUES
 from eval.layout import MAX_EVALUATION, Score
-from search.alphabeta.ordering.exchange import EXCHANGE_VALUES
 from search.tuning import Tuning
 
 

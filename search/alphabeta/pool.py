@@ -6,20 +6,28 @@ others work (Lazy SMP).
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 from bitboards.layout import Move, Position
 from compiler.records import allocate, allocate_array, first, raw_bytes, size_of, zero
 from eval.layout import Network
 from eval.linear.weights import read_weights
+from eval.policy.layout import Choice, Policy
+from eval.policy.policy_file import SHIPPED_POLICY, read_policy
 from search.alphabeta.deepening import IterativeDeepening
 from search.alphabeta.layout import Bucket, Table, Worker
+from search.alphabeta.practical import PracticalPlay
 from search.core import Core
-from search.searcher import Handicap, Searcher
+from search.handicap import Handicap
+from search.results import Finding
+from search.searcher import Request, Searcher
 from search.syzygy.library import Library
 from search.syzygy.ranking import Root
 from search.tuning import Tuning
 
 _BUCKETS_PER_MEGABYTE = (1 << 20) // size_of(Bucket)
+_GLANCE_BUCKETS = 256
 
 
 @dataclass(frozen=True)
@@ -41,20 +49,41 @@ class ThreadPool:
         self.weights = read_weights()
         self.workers: list[Worker] = []
         self._network: Network | None = None
-        self._probing = Probing()
+        self._probing, self._choice = Probing(), allocate(Choice)
+        self.handicap: Handicap | None = None
         self.resize_table(megabytes)
         self.resize(1)
+
+    @classmethod
+    def like(cls, other: "ThreadPool") -> Self:
+        """An empty pool with another's settings."""
+        pool = cls(other.core, other.tuning, other.megabytes)
+        pool.policy, pool._network, pool._probing = other.policy, other._network, other._probing
+        pool.resize(other.threads)
+        return pool
 
     @property
     def leader(self) -> Worker:
         """The worker whose iterations are reported and timed."""
         return self.workers[0]
 
-    def resize_table(self, megabytes: int) -> None:
+    @cached_property
+    def policy(self) -> Policy:
+        """The shipped one, unless another is set. The default search has no use for it."""
+        return read_policy(SHIPPED_POLICY)
+
+    @cached_property
+    def _glance(self) -> Table:
+        table = allocate(Table)
+        table.buckets, table.bucket_count = allocate_array(Bucket, _GLANCE_BUCKETS), _GLANCE_BUCKETS
+        table.tuning = self.tuning
+        return table
+
+    def resize_table(self, megabytes: float) -> None:
         """Replace the table with an empty one. If memory runs out, the old one stays."""
-        count = megabytes * _BUCKETS_PER_MEGABYTE
+        count = int(megabytes * _BUCKETS_PER_MEGABYTE)
         self._buckets = self.table.buckets = allocate_array(Bucket, count)
-        self.table.bucket_count, self.megabytes = count, megabytes
+        self.table.bucket_count, self.megabytes = count, int(megabytes)
         self.clear()  # which also makes the system hand over the pages now, not during a move
 
     def resize(self, threads: int) -> None:
@@ -80,6 +109,7 @@ class ThreadPool:
         """Forget all that earlier searches have learned."""
         zero(self._buckets)
         self.table.age = 0
+        vars(self).pop("_glance", None)
         for worker in self.workers:
             zero(worker.histories)
 
@@ -95,10 +125,9 @@ class ThreadPool:
     def begin_search(self, handicap: Handicap | None) -> Root:
         """Prepare every worker for the game that is set. A handicap rules out the tablebases."""
         self.core.age_table(self.table)
+        self.handicap = handicap
         for worker in self.workers:
             self.core.begin_search(worker)
-            worker.noise = handicap.noise if handicap else 0
-            worker.noise_seed = handicap.seed if handicap else 0
             worker.prober.max_pieces = 0
             if (library := self._probing.library) and not handicap:
                 worker.prober.tablebases = library.record
@@ -110,7 +139,26 @@ class ThreadPool:
         return Root(self.core, leader.prober, leader.stack[0].position, leader.key_history, moves)
 
     def searcher(self, thread: int, ranks: Mapping[Move, int], line_count: int) -> Searcher:
-        return IterativeDeepening(self.core, self.workers[thread], ranks, line_count)
+        worker = self.workers[thread]
+        if self.handicap:
+            position = worker.stack[0].position
+            policy = {m: p for m, p in self.chances(position).items() if m in ranks}
+            for move, bias in self.handicap.biases(policy, position.key).items():
+                worker.bias[move] = bias
+            if self.handicap.is_hasty(position.key):
+                ranks = {move: worker.bias[move] for move in ranks}
+        return IterativeDeepening(self.core, worker, ranks, line_count)
+
+    def practical_choice(self, best: Finding, moves: Sequence[Move], request: Request) -> Finding:
+        assert request.opponent
+        parts = self.core, self.leader, self._glance, self.chances
+        return PracticalPlay(*parts, request.opponent, request.scale).choose(best, moves)
+
+    def chances(self, position: Position) -> dict[Move, float]:
+        """The policy's, for each legal move."""
+        choice = self._choice
+        count = self.core.rate_moves(self.policy, choice, position, 1.0)
+        return {choice.list.moves[index]: choice.chances[index] for index in range(count)}
 
     def permille_full(self) -> int:
         return self.core.permille_full(self.table)

@@ -6,10 +6,10 @@ from bitboards.moves.generation import list_legal_moves
 from bitboards.position import threatened_squares
 from compiler.jit import inline, kernel
 from eval.evaluate import evaluate
+from eval.exchange import material_gain
 from eval.layout import Score
 from search.alphabeta.assessment import assess
 from search.alphabeta.layout import Node, Worker
-from search.alphabeta.ordering.exchange import material_gain
 from search.alphabeta.ordering.history import earlier_move
 from search.alphabeta.ordering.picker import (
     ANY_EXCHANGE,

@@ -9,17 +9,16 @@ from bitboards.position import threatened_squares
 from compiler.intrinsics import clear, copy_into
 from compiler.jit import inline, kernel
 from eval.endings import cannot_win
-from eval.evaluate import evaluate
 from eval.layout import Score
 from eval.nnue.accumulators import start_from
 from search.alphabeta.layout import MoveSequence, Variation, Worker
-from search.alphabeta.negamax import begin_moves, prepare, search_move
+from search.alphabeta.negamax import begin_moves, prepare, search, search_move
 from search.alphabeta.ordering.history import NO_RECENT_MOVES, learn_from_success, remember_failure
 from search.alphabeta.ordering.picker import next_move
-from search.alphabeta.table import probe, store
+from search.alphabeta.table import NO_ENTRY, probe, store
 from search.alphabeta.tree import child_of, descend, is_stopped, join_line
 from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth
-from search.scores import bound_of, is_decisive
+from search.scores import bound_of, is_decisive, shifted
 
 
 @kernel
@@ -50,7 +49,8 @@ def begin_search(worker: Worker) -> int:
     start_from(worker.evaluator, root.position)
     count = list_legal_moves(worker.root_moves, root.position)
     for index in range(count):
-        worker.effort[route_of(worker.root_moves.moves[index])] = 0
+        move = worker.root_moves.moves[index]
+        worker.effort[route_of(move)] = worker.bias[move] = 0
     return count
 
 
@@ -88,7 +88,9 @@ def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
             return best
         worker.root_move = move
         root.move_count += 1
-        score = search_move(worker, root, move, depth, 0, alpha, variation.beta, best)
+        bias = worker.bias[move]
+        low, high = shifted(alpha, -bias), shifted(variation.beta, -bias)
+        score = shifted(search_move(worker, root, move, depth, 0, low, high, best), bias)
         worker.effort[route_of(move)] += worker.nodes - nodes_before
         if is_stopped(worker):
             return best
@@ -173,12 +175,16 @@ def likeliest_reply(worker: Worker, move: Move) -> Move:
 
 
 @kernel
-def evaluate_line(worker: Worker, line: MoveSequence) -> Score:
-    """What the position at the end of a line is worth to the root's mover, without noise."""
-    for ply in range(line.length):
-        descend(worker, worker.stack[ply], line.moves[ply])
-    score = evaluate(worker.evaluator, worker.stack[line.length].position, line.length)
-    return -score if line.length & 1 else score
+def search_after(
+    worker: Worker, move: Move, reply: Move, depth: Depth, alpha: Score, beta: Score
+) -> Score:
+    """The value, to the root's mover, of a move and its reply. `NO_MOVE` leaves the reply open."""
+    child = descend(worker, worker.stack[0], move)
+    if reply == NO_MOVE:
+        return -search(worker, child, depth, -beta, -alpha, False)
+    child.entry, child.threatened = NO_ENTRY, threatened_squares(child.position)
+    prepare(worker, child, False)
+    return search(worker, descend(worker, child, reply), depth, alpha, beta, False)
 
 
 @kernel

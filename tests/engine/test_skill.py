@@ -1,3 +1,5 @@
+import random
+from collections import Counter
 from itertools import pairwise
 
 import chess
@@ -6,6 +8,7 @@ import pytest
 from engine import Engine, Limit
 from engine.options import find_option
 from engine.skill import FULL_STRENGTH, handicap_at, level_for
+from search.handicap import Handicap
 from tests.support import KIWIPETE, random_game
 
 PATIENT = Limit(time=60)
@@ -14,7 +17,7 @@ PATIENT = Limit(time=60)
 def test_each_level_sees_more_and_misjudges_less():
     for lower, higher in pairwise(map(handicap_at, range(FULL_STRENGTH))):
         assert lower.nodes <= higher.nodes
-        assert lower.noise > higher.noise
+        assert lower.sway > higher.sway
     assert handicap_at(FULL_STRENGTH) is None
 
 
@@ -22,7 +25,7 @@ def test_ratings_span_the_levels_in_order():
     option = find_option("UCI_Elo")
     levels = [level_for(elo) for elo in range(option.low, option.high + 1, 10)]
     assert levels == sorted(set(levels))
-    assert (levels[0], levels[-1]) == (0, FULL_STRENGTH - 1)
+    assert (levels[0], levels[-1]) == (-5, FULL_STRENGTH - 1)
 
 
 @pytest.mark.parametrize(
@@ -59,3 +62,41 @@ def test_a_much_higher_level_wins(uses_network):
             board.push((strong if board.turn else weak).search(board, PATIENT).move)
         wins += board.result() == "1-0"
     assert wins >= 4
+
+
+def rated(elo):
+    return Engine({"UCI_LimitStrength": True, "UCI_Elo": elo, "Hash": 1})
+
+
+def test_a_club_player_opens_as_usual_with_variety_and_castles():
+    random.seed(1)
+    engine, firsts, castled = rated(1500), [], 0
+    for _ in range(60):
+        engine.new_game()
+        board, sans = chess.Board(), []
+        while board.ply() < 40 and not board.is_game_over():
+            sans.append(board.san_and_push(engine.search(board, PATIENT).move))
+        firsts.append(sans[0])
+        castled += sum(san.startswith("O-O") for san in sans)
+    assert sum(san in ("e4", "d4", "c4", "Nf3") for san in firsts) >= 0.8 * len(firsts)
+    assert max(map(firsts.count, firsts)) < 0.6 * len(firsts)
+    assert castled >= 0.7 * 2 * len(firsts)
+
+
+@pytest.mark.parametrize("piece", "QR")
+def test_from_900_up_it_mates_a_bare_king(engine, piece):
+    random.seed(1)
+    for elo in 900, 1200, 1800:
+        weak, board = rated(elo), chess.Board(f"8/8/8/4k3/8/8/8/K{piece}6 w")
+        while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+            board.push((weak if board.turn else engine).search(board, Limit(nodes=20_000)).move)
+        assert board.is_checkmate(), (elo, board.fen())
+
+
+def test_biased_scores_choose_each_move_with_the_model_s_chance():
+    policy, scores, wins = {1: 0.6, 2: 0.3, 3: 0.1}, {1: 0, 2: 40, 3: 100}, Counter()
+    handicap = Handicap(nodes=1, sway=50, focus=2)
+    for key in range(4000):
+        biases = handicap.biases(policy, key)
+        wins[max(scores, key=lambda move: scores[move] + biases[move])] += 1 / 4000
+    assert wins == pytest.approx(handicap.chances(policy, scores), abs=0.03)

@@ -15,6 +15,8 @@ from search.results import Finding
 from search.searcher import Request
 from tests.support import CROWDED, KIWIPETE, both_evaluations, pool_at, random_game
 
+both_searches = pytest.mark.parametrize("search", ["AlphaBeta", "MCTS"])
+
 
 def can_force_mate(board, moves, guide=None):
     """Every defence is tried, by python-chess alone. A `guide` only picks the attack to try."""
@@ -79,14 +81,14 @@ def test_a_mate_by_zugzwang_is_found(engine):
 
 @pytest.mark.parametrize("count", [60, pytest.param(1200, marks=pytest.mark.full)])
 def test_every_announced_mate_has_its_line_and_those_up_to_five_moves_are_proved(count):
-    engines, mates = both_evaluations(), []
+    engines, mates = [*both_evaluations(), Engine({"Search": "MCTS"})], []
     for seed in range(count):
         board, reports = random_game(seed, 200), []
         for _ in range(random.Random(seed).randrange(1, 5)):
             board.pop()
         if board.is_game_over(claim_draw=True):
             continue
-        result = engines[seed // 2 % 2].search(
+        result = engines[seed // 2 % 3].search(
             board, Limit(nodes=60_000), on_progress=reports.append
         )
         for report in (*reports, result):
@@ -98,7 +100,9 @@ def test_every_announced_mate_has_its_line_and_those_up_to_five_moves_are_proved
     assert (len(mates) > count / 10, max(mates) >= 4) == (True, True)
 
 
-def test_a_lost_game_is_saved_by_repeating_its_history(engine):
+@both_searches
+def test_a_lost_game_is_saved_by_repeating_its_history(engine, search):
+    engine.configure({"Search": search})
     board = chess.Board("6nk/8/8/8/8/8/1q6/6NK w - - 0 1")
     for move in ["Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1", "Ng8"][:8]:
         board.push_san(move)
@@ -112,14 +116,16 @@ def test_a_lost_game_is_saved_by_repeating_its_history(engine):
     "limit", [Limit(time=0.05), Limit(clock=0), Limit(nodes=0), Limit(nodes=5000)]
 )
 def test_the_deadline_holds_even_inside_depth_one(fen, limit):
-    for engine in both_evaluations():
+    for engine in *both_evaluations(), Engine({"Search": "MCTS"}):
         result = engine.search(chess.Board(fen), limit)
         assert result.move in chess.Board(fen).legal_moves
         assert result.time < 5
 
 
 @pytest.mark.parametrize("clock", [0, 0.05, 0.2])
-def test_even_the_shortest_clock_does_not_leave_a_queen_hanging(engine, clock):
+@both_searches
+def test_even_the_shortest_clock_does_not_leave_a_queen_hanging(engine, clock, search):
+    engine.configure({"Search": search})
     board = chess.Board("rnbqkbnr/ppp2ppp/8/3pp3/4P1Q1/8/PPPP1PPP/RNB1KBNR w KQkq - 0 3")
     result = engine.search(board, Limit(clock=clock))
     assert (result.move.from_square, result.lines[0].depth >= 3) == (chess.G4, True)
@@ -131,20 +137,26 @@ def test_a_node_limit_is_exact(engine):
 
 
 @pytest.mark.parametrize("delay", [0, 0.1])
-def test_another_thread_can_stop_an_endless_search(engine, delay):
+@both_searches
+def test_another_thread_can_stop_an_endless_search(engine, delay, search):
+    engine.configure({"Search": search})
     control = Control()
     threading.Timer(delay, control.stop).start()
     assert engine.search(chess.Board(), Limit(), control=control).move in chess.Board().legal_moves
 
 
-def test_the_clock_waits_for_a_ponder_hit(engine):
+@both_searches
+def test_the_clock_waits_for_a_ponder_hit(engine, search):
+    engine.configure({"Search": search})
     control, started = Control(ponder=True), time.perf_counter()
     threading.Timer(0.3, control.ponder_hit).start()
     engine.search(chess.Board(), Limit(clock=0.1), control=control)
     assert time.perf_counter() - started >= 0.3
 
 
-def test_one_thread_is_deterministic(engine):
+@both_searches
+def test_one_thread_is_deterministic(engine, search):
+    engine.configure({"Search": search})
     first = engine.search(chess.Board(KIWIPETE), Limit(depth=10))
     engine.configure({"Threads": 3})
     engine.search(chess.Board(), Limit(depth=6))
@@ -160,7 +172,9 @@ def test_threads_that_fight_over_a_tiny_table_give_sound_lines():
         assert_line_is_sound(board, engine.search(board, Limit(time=0.1)).lines[0])
 
 
-def test_several_lines_are_distinct_ordered_and_from_the_allowed_moves(engine):
+@both_searches
+def test_several_lines_are_distinct_ordered_and_from_the_allowed_moves(engine, search):
+    engine.configure({"Search": search})
     board = chess.Board()
     allowed = [board.parse_san(move) for move in ("e4", "d4", "a3", "h4")]
     lines = engine.search(board, Limit(depth=7), lines=3, root_moves=allowed).lines

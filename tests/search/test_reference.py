@@ -1,121 +1,54 @@
 """The textbook searches on toy games, and the compiled search against them on chess."""
 
+import random
+
 import chess
 import pytest
 
 from engine import Engine, Limit
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
-from search.layout import MATE
-from search.reference import MAX, MIN, alpha_beta, minimax
+from kingsnake.teaching.games import Chess, TicTacToe, TypedTree
+from kingsnake.teaching.tracing import trace_search
+from search.reference import alpha_beta, expectiminimax, minimax, monte_carlo_tree_search
 from search.tuning import PLAIN_ALPHA_BETA
 from tests.support import KIWIPETE, random_game, raw_search
 
 both_searches = pytest.mark.parametrize("search", [minimax, alpha_beta])
 
 
-class TwoPlyTree:
-    leaves = ((9, -6), (-4, -3))
-
-    def initial_state(self):
-        return ()
-
-    def player(self, state):
-        return MIN if state else MAX
-
-    def actions(self, state):
-        return range(2)
-
-    def result(self, state, action):
-        return (*state, action)
-
-    def is_terminal(self, state):
-        return len(state) == 2
-
-    def utility(self, state):
-        return self.leaves[state[0]][state[1]]
-
-
-class TicTacToe:
-    lines = ("012", "345", "678", "036", "147", "258", "048", "246")
-    moves_made = 0
-
-    def initial_state(self):
-        return "." * 9
-
-    def player(self, state):
-        return MAX if state.count(".") % 2 else MIN
-
-    def actions(self, state):
-        return [cell for cell in range(9) if state[cell] == "."]
-
-    def result(self, state, cell):
-        self.moves_made += 1
-        return state[:cell] + ("X" if self.player(state) == MAX else "O") + state[cell + 1 :]
-
-    def is_terminal(self, state):
-        return "." not in state or self.utility(state) != 0
-
-    def utility(self, state):
-        rows = self.rows(state)
-        return 1000 * (("XXX" in rows) - ("OOO" in rows))
-
-    def rows(self, state):
-        return [state[int(a)] + state[int(b)] + state[int(c)] for a, b, c in self.lines]
-
-    def heuristic(self, state):
-        """100A + 10B + C - (100D + 10E + F), for the lines with three, two and one X, and O."""
-        worth = (0, 1, 10, 100)
-        return sum(worth[row.count("X")] - worth[row.count("O")] for row in self.rows(state))
-
-
-class Chess:
-    """The side to move at the root is MAX."""
-
-    def __init__(self, root, engine):
-        self.root, self.engine = root, engine
-
-    def initial_state(self):
-        return self.root
-
-    def player(self, board):
-        return MAX if board.turn == self.root.turn else MIN
-
-    def actions(self, board):
-        return sorted(board.legal_moves, key=board.is_capture, reverse=True)
-
-    def result(self, board, move):
-        board = board.copy()
-        board.push(move)
-        return board
-
-    def is_terminal(self, board):
-        return board.is_game_over() or board.is_fifty_moves() or board.is_repetition(3)
-
-    def utility(self, board):
-        plies = board.ply() - self.root.ply()
-        return self.player(board) * (plies - MATE) if board.is_checkmate() else 0
-
-    def heuristic(self, board):
-        return self.player(board) * self.engine.evaluate(chess.Board(board.fen(), chess960=True))
-
-
 @both_searches
 def test_the_two_ply_tree_is_worth_minus_four(search):
-    game = TwoPlyTree()
+    game = TypedTree("[[9, -6], [-4, -3]]")
     assert search(game, game.initial_state()) == -4
 
 
 def test_tic_tac_toe_is_a_draw_and_alpha_beta_proves_it_with_far_fewer_moves():
-    full, pruned = TicTacToe(), TicTacToe()
-    assert minimax(full, full.initial_state()) == alpha_beta(pruned, pruned.initial_state()) == 0
-    assert full.moves_made == 549_945
-    assert pruned.moves_made < full.moves_made / 20
+    (full, all_nodes), (pruned, nodes) = (
+        trace_search(s, TicTacToe(), 9, 0) for s in (minimax, alpha_beta)
+    )
+    assert (full.value, pruned.value, all_nodes) == ("0", "0", 549_946)
+    assert nodes < all_nodes / 20
+
+
+def test_expectiminimax_averages_chance_and_is_minimax_without_it():
+    for text, value in ("[{0.25: [8, 4], 0.75: 0}, [0.5, 7]]", 1), ("[[9, -6], [-4, -3]]", -4):
+        game = TypedTree(text)
+        assert expectiminimax(game, game.initial_state()) == value
+
+
+@pytest.mark.parametrize("cells", ["XO..X....", "X...O...X", "XX..O...."])
+def test_with_enough_playouts_mcts_chooses_as_minimax_does(cells):
+    game = TicTacToe(cells)
+    root = monte_carlo_tree_search(game, cells, 2000, 1400, random.Random(1))
+    chosen = max(root.children.values(), key=lambda child: child.visits)
+    assert minimax(game, chosen.state) == minimax(game, cells)
+    assert sum(child.visits for child in root.children.values()) == root.visits == 2000
 
 
 @both_searches
 def test_the_cut_off_heuristic_values_the_centre(search):
     game = TicTacToe()
-    assert game.heuristic("XX..O....") == (10 + 3) - 4
+    assert game.heuristic("XX..O....") == (10 + 1) - (1 + 1)
     assert search(game, game.initial_state(), 1, game.heuristic) == 4
     assert search(game, game.initial_state(), 2, game.heuristic) == 1
 
@@ -144,7 +77,7 @@ def test_both_searches_agree_at_every_cut_off(depth):
 )
 def test_the_compiled_search_returns_the_reference_value(board, depth, uses_network):
     engine = Engine({**PLAIN_ALPHA_BETA, "Use NNUE": uses_network})
-    game = Chess(board, engine)
+    game = Chess(board, lambda board: engine.evaluate(chess.Board(board.fen(), chess960=True)))
     expected = alpha_beta(game, game.initial_state(), depth, game.heuristic)
     network = read_network(SHIPPED_NETWORK).to_record() if uses_network else None
     assert raw_search(board, Limit(depth=depth), network, **PLAIN_ALPHA_BETA).score == expected

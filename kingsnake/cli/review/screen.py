@@ -15,7 +15,7 @@ from engine.positions import why_unplayable
 from engine.uci.formatting import evaluation_lines, evaluation_name
 from search.results import Solution
 
-_SHOWN_PLIES = 12
+_SHOWN_PLIES, _SHOWN_CHOICES = 12, 8
 
 
 def _diagram(cells: dict[chess.Square, str], width: int) -> Iterator[str]:
@@ -42,6 +42,9 @@ def _explanation(engine: Engine, board: chess.Board) -> Iterator[str]:
     yield from evaluation_lines(engine, board)
     yield f"\nEach piece's worth to the {evaluation_name(engine)} evaluation, in pawns"
     yield from _diagram(_worths(engine, board), 8)
+    if likely := list(engine.policy(board).items())[:_SHOWN_CHOICES]:
+        yield "\nThe policy's likeliest moves, before any search"
+        yield "  ".join(f"{board.san(move)} {chance:.0%}" for move, chance in likely)
 
 
 def _verdict(board: chess.Board, solution: Solution) -> str:

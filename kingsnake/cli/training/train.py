@@ -24,7 +24,7 @@ from kingsnake.cli.printing import print_json, progress
 from kingsnake.outputs import Kind, check_output, claim_file
 from kingsnake.training.catalogue import find_shards
 from kingsnake.training.trainer.growth import FIRST_SHAPE, Shape, grown, shape_of
-from kingsnake.training.trainer.models import LinearModel, Model, NetworkModel
+from kingsnake.training.trainer.models import LinearModel, Model, NetworkModel, PolicyModel
 from kingsnake.training.trainer.recipe import Recipe
 from kingsnake.training.trainer.training import PLOT, REPORT, Training, beside, describe_losses
 
@@ -59,6 +59,8 @@ recipe_flags = together(
 def _model(flags: Flags, seed: int) -> Model:
     if flags["linear"]:
         return LinearModel(read_weights())
+    if flags["policy"]:
+        return PolicyModel(seed)
     network = read_network(flags["start"]) if flags["start"] else None
     before = shape_of(network) if network else FIRST_SHAPE
     shape = Shape(flags["width"] or before.width, flags["king_buckets"] or before.king_buckets)
@@ -72,7 +74,7 @@ def _model(flags: Flags, seed: int) -> Model:
 
 def _required_of_checkpoint(flags: Flags) -> list[str]:
     """All that the command states. An upgrade replaces the shipped network, so that may differ."""
-    names = ["linear", "shards", *given_in(flags, Recipe)]
+    names = ["linear", "policy", "shards", *given_in(flags, Recipe)]
     names += [name for name in Shape._fields if flags[name] and not flags["linear"]]
     if flags["start"] and read_network(flags["start"]) != read_network(SHIPPED_NETWORK):
         names.append("starting_values")
@@ -84,6 +86,7 @@ def _required_of_checkpoint(flags: Flags) -> list[str]:
 @option("--out", type=PATH, required=True, metavar="FILE")
 @option("--from", "start", type=PATH, metavar="NETWORK", help="start from this one, which may grow")
 @option("--linear", is_flag=True, help="fit the linear evaluation's weights instead")
+@option("--policy", is_flag=True, help="learn the chance of each move instead")
 @recipe_flags
 @together(_setting("--seed", "seed", Count(0), "for the shuffle and new neurons"), json_flag)
 @cores_flag("--threads", "which share each batch")
@@ -97,9 +100,14 @@ def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
     """
     if flags["linear"] and flags["start"]:
         raise click.UsageError("--linear and --from exclude each other")
+    if flags["policy"] and any(flags[name] for name in ("linear", "start", *Shape._fields)):
+        raise click.UsageError("--policy excludes --linear, --from, --width and --king-buckets")
+    kind = (
+        Kind.LINEAR_WEIGHTS if flags["linear"] else Kind.POLICY if flags["policy"] else Kind.NETWORK
+    )
     recipe, shards = Recipe(**given_in(flags, Recipe)), find_shards(folders)
     inputs = [*shards, SHIPPED_WEIGHTS, flags["start"]]
-    with claim_file(out, Kind.LINEAR_WEIGHTS if flags["linear"] else Kind.NETWORK, inputs):
+    with claim_file(out, kind, inputs):
         check_output(beside(out, REPORT), Kind.TRAINING_REPORT, inputs)
         check_output(beside(out, PLOT), Kind.PICTURE, inputs)
         model, required = _model(flags, recipe.seed), _required_of_checkpoint(flags)
@@ -109,3 +117,7 @@ def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
     else:
         speed = f"{summary['positions_per_second']} positions a second"
         print(f"wrote {out}: {describe_losses(summary['losses'])}; {speed}")
+        if "first_choice" in summary:
+            print(
+                f"its first choice is played in {summary['first_choice']:.1%} of held-out positions"
+            )

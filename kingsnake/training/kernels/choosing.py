@@ -4,12 +4,12 @@ from bitboards.layout import FIFTY_MOVES, KING, MoveList, Position
 from bitboards.position import occupancy, pieces_of
 from compiler.intrinsics import copy_into, count_bits
 from compiler.jit import inline, kernel
+from eval.exchange import EXCHANGE_VALUES
 from eval.layout import Score
 from kingsnake.training.kernels.layout import SelfPlay, StoredMove
 from kingsnake.training.kernels.packing import is_instructive
 from kingsnake.training.kernels.random_numbers import random_below
 from search.alphabeta.layout import Worker
-from search.alphabeta.ordering.exchange import EXCHANGE_VALUES
 from search.alphabeta.root import begin_variation, open_window, search_window
 from search.alphabeta.table import age_table
 from search.alphabeta.tree import is_stopped

@@ -29,6 +29,9 @@ class TrainingCore(Protocol):
     def network_loss(
         self, learner: Learner, samples: Samples, start: int, end: int, learns: bool, /
     ) -> float: ...
+    def policy_loss(
+        self, learner: Learner, samples: Samples, start: int, end: int, learns: bool, /
+    ) -> float: ...
     def linear_loss(
         self, learner: Learner, samples: Samples, start: int, end: int, learns: bool, /
     ) -> float: ...

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from bitboards.layout import Bitboard, Position
+from bitboards.layout import Bitboard, MoveList, Position
 from compiler.records import Array, Int8, Int16, Int32, Record, UInt8
 from eval.layout import MAX_WIDTH, Features, KingBuckets
+from eval.policy.layout import Choice
 from search.alphabeta.layout import Variation
 
 MAX_PIECES = 32
@@ -87,6 +88,16 @@ class Sample(Record):
     kings: Annotated[Array[Int8], 2]
 
 
+class ChoiceSample(Record):
+    """A position and its move, for the policy. It takes a `Sample`'s place, and has its size."""
+
+    pieces: PackedPieces
+    castling_files: Annotated[Array[UInt8], 2]
+    side: Int8
+    en_passant: Int8
+    move: Int16
+
+
 class Samples(Record):
     """A buffer of samples, and the scratch space for filling it."""
 
@@ -95,13 +106,16 @@ class Samples(Record):
     spread: float  # these three are explained in `targets`
     hindsight: float
     forgets_clock: bool
+    is_for_policy: bool
     items: Array[Sample]
+    choices: Array[ChoiceSample]  # the same memory
+    scratch: MoveList
     positions: Annotated[Array[Position], 2]
     td_targets: Annotated[Array[Int16], 1 << 15]  # by ply, for any length that can be stored
 
 
 class Layers(Record):
-    """A network's parameters as floats, or their gradients. A linear model uses only `weights`."""
+    """A network's parameters as floats, or their gradients. Other models use only `weights`."""
 
     weights: Array[float]  # by slice of `LANES` neurons, king bucket, input and neuron
     hidden_biases: Array[float]
@@ -133,6 +147,8 @@ class Learner(Record):
     outline: Position
     position: Position
     features: Features
+    choice: Choice
+    hits: int
 
 
 class Optimiser(Record):

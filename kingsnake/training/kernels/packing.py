@@ -12,6 +12,7 @@ from bitboards.layout import (
     ROOK,
     WHITE,
     Colour,
+    Move,
     Piece,
     Position,
 )
@@ -31,6 +32,7 @@ from kingsnake.training.kernels.layout import (
     LOSS,
     MAX_PIECES,
     WIN,
+    ChoiceSample,
     PackedPieces,
     StoredGame,
     StoredMove,
@@ -133,3 +135,18 @@ def unpack_start(position: Position, outline: Position, game: StoredGame) -> boo
     outline.en_passant, outline.halfmove_clock = game.en_passant, game.halfmove_clock
     set_up(position, outline)
     return not can_take_king(position) and _has_sound_rights(position, game)
+
+
+@inline
+def pack_choice(sample: ChoiceSample, position: Position, move: Move) -> None:
+    pack_pieces(sample.pieces, position)
+    for colour in range(2):
+        sample.castling_files[colour] = (position.castling_rooks >> seen_by(colour, 0)) & RANK_1
+    sample.side, sample.en_passant, sample.move = position.side, position.en_passant, move
+
+
+@inline
+def unpack_choice(outline: Position, sample: ChoiceSample) -> None:
+    unpack_pieces(outline, sample.pieces, sample.side)
+    outline.castling_rooks = sample.castling_files[WHITE] | sample.castling_files[BLACK] << 56
+    outline.en_passant = sample.en_passant

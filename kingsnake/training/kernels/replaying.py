@@ -1,6 +1,7 @@
 """Turns stored games back into positions to learn from."""
 
-from bitboards.layout import WHITE, Colour, Position
+from bitboards.layout import WHITE, Colour, Move, Position
+from bitboards.moves.generation import list_legal_moves
 from bitboards.moves.legality import is_legal
 from bitboards.moves.making import make_move
 from bitboards.position import king_square, occupancy
@@ -16,7 +17,13 @@ from kingsnake.training.kernels.layout import (
     Samples,
     StoredGame,
 )
-from kingsnake.training.kernels.packing import is_instructive, is_quiet, pack_pieces, unpack_start
+from kingsnake.training.kernels.packing import (
+    is_instructive,
+    is_quiet,
+    pack_choice,
+    pack_pieces,
+    unpack_start,
+)
 from kingsnake.training.kernels.random_numbers import random_below
 from kingsnake.training.kernels.targets import find_td_targets, unfaded
 
@@ -39,6 +46,14 @@ def _add_sample(samples: Samples, position: Position, game: StoredGame, ply: int
 
 
 @inline
+def _add_choice(samples: Samples, position: Position, move: Move) -> None:
+    """A forced move is no choice."""
+    if samples.count < samples.capacity and list_legal_moves(samples.scratch, position) > 1:
+        pack_choice(samples.choices[samples.count], position, move)
+        samples.count += 1
+
+
+@inline
 def _replay(
     samples: Samples, games: Games, game: StoredGame, first_turn: int, held_out: bool
 ) -> bool:
@@ -54,6 +69,9 @@ def _replay(
         if turn.move < 0 or not is_legal(position, turn.move):
             return False
         make_move(after, position, turn.move)
+        if samples.is_for_policy:
+            _add_choice(samples, position, turn.move)
+            continue
         searched_plies += count_bits(occupancy(position)) > games.table_pieces
         if samples.forgets_clock:
             samples.td_targets[ply] = unfaded(turn.score, after.halfmove_clock, games.fade_plies)
@@ -62,6 +80,8 @@ def _replay(
             samples.td_targets[ply], is_worth_learning = turn.score, is_quiet(position, turn)
         if is_worth_learning and samples.count < samples.capacity:
             _add_sample(samples, position, game, ply)
+    if samples.is_for_policy:
+        return True
     last_mover = game.side ^ (~game.length & 1)
     find_td_targets(samples, game.length, searched_plies, _result_for(last_mover, game))
     for index in range(first_sample, samples.count):

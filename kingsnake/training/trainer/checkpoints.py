@@ -16,7 +16,13 @@ from eval.linear.weights import read_weights
 from eval.versions import Format, FormatError
 from kingsnake.outputs import write_atomically
 from kingsnake.training.trainer.descent import GradientDescent
-from kingsnake.training.trainer.models import LinearModel, Model, NetworkModel, Parameters
+from kingsnake.training.trainer.models import (
+    LinearModel,
+    Model,
+    NetworkModel,
+    Parameters,
+    PolicyModel,
+)
 from kingsnake.training.trainer.recipe import UNSTATED_RECIPE, Recipe
 
 ADVICE = "delete it to start afresh, or choose another --out"
@@ -60,8 +66,10 @@ def save_checkpoint(path: Path, journal: Journal, descent: GradientDescent) -> N
 
 def _model_with(size: int, king_buckets: bytes) -> Model:
     width = size // (INPUTS * (max(king_buckets) + 1) + 1 + 2 * OUTPUT_BUCKETS)
-    linear = LinearModel(read_weights())
-    return linear if size == len(linear.values) else NetworkModel(width, king_buckets)
+    flat: list[Model] = [LinearModel(read_weights()), PolicyModel()]
+    return next((m for m in flat if len(m.values) == size), None) or NetworkModel(
+        width, king_buckets
+    )
 
 
 def read_checkpoint(

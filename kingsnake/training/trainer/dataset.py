@@ -11,12 +11,18 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from compiler.records import allocate, allocate_array, size_of
+from compiler.records import allocate, allocate_array, size_of, view_as
 from engine.errors import UserError
 from eval.versions import FormatError
 from kingsnake.training.catalogue import count_positions, warn_of_damage
 from kingsnake.training.kernels.core import load_training_core
-from kingsnake.training.kernels.layout import UNPLAYABLE, RandomNumbers, Sample, Samples
+from kingsnake.training.kernels.layout import (
+    UNPLAYABLE,
+    ChoiceSample,
+    RandomNumbers,
+    Sample,
+    Samples,
+)
 from kingsnake.training.shards import read_shard
 from kingsnake.training.trainer.recipe import Recipe
 
@@ -24,9 +30,11 @@ _VALIDATION_POSITIONS = 500_000
 _SHARDS_AT_ONCE = 8  # for each thread
 
 
-def make_buffer(capacity: int, recipe: Recipe) -> Samples:
+def make_buffer(capacity: int, recipe: Recipe, is_for_policy: bool = False) -> Samples:
     samples = allocate(Samples)
-    samples.items, samples.capacity = allocate_array(Sample, capacity), capacity
+    samples.items = items = allocate_array(Sample, capacity)
+    samples.choices = view_as(ChoiceSample, items)
+    samples.capacity, samples.is_for_policy = capacity, is_for_policy
     samples.spread, samples.hindsight = recipe.spread, recipe.hindsight
     samples.forgets_clock = recipe.forgets_clock
     return samples
@@ -35,16 +43,19 @@ def make_buffer(capacity: int, recipe: Recipe) -> Samples:
 class Dataset:
     """The games in `paths`, each once. A damaged shard is named once, and left out."""
 
-    def __init__(self, paths: Sequence[Path], recipe: Recipe, threads: int = 1) -> None:
-        self._core, self._recipe, self._threads = load_training_core(), recipe, threads
+    def __init__(
+        self, paths: Sequence[Path], recipe: Recipe, threads: int = 1, is_for_policy: bool = False
+    ) -> None:
+        self._core, self._threads = load_training_core(), threads
         self.damaged: set[Path] = set()
-        self.sizes = count_positions(paths)
+        self._make_buffer = partial(make_buffer, recipe=recipe, is_for_policy=is_for_policy)
+        self.sizes = count_positions(paths, is_filtered=not is_for_policy)
         if not self.sizes:
             raise UserError("there are no games to learn from; `kingsnake selfplay` makes them")
         self.positions = sum(self.sizes.values())
         allowed = max((recipe.buffer_megabytes << 20) // size_of(Sample), *self.sizes.values())
-        self._buffer = make_buffer(min(allowed, self.positions), recipe)
-        self.validation = make_buffer(_VALIDATION_POSITIONS, recipe)
+        self._buffer = self._make_buffer(min(allowed, self.positions))
+        self.validation = self._make_buffer(_VALIDATION_POSITIONS)
         everywhere = random.Random(0).sample(list(self.sizes), len(self.sizes))
         self._fill(self.validation, everywhere, held_out=True)
         if len(self.damaged) == len(self.sizes):
@@ -80,7 +91,7 @@ class Dataset:
                     self._core.append_samples(samples, part)
 
     def _replay(self, path: Path, held_out: bool) -> Samples:
-        samples = make_buffer(self.sizes[path], self._recipe)
+        samples = self._make_buffer(self.sizes[path])
         try:
             games = read_shard(path).to_record()
             if self._core.add_samples(samples, games, held_out) == UNPLAYABLE:

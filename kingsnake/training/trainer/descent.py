@@ -52,6 +52,12 @@ class GradientDescent:
 
         return sum(self._share_out(share, end - start))
 
+    def hit_rate(self, samples: Samples) -> float:
+        """Of a policy: the share of the samples whose move is its first choice."""
+        before = sum(learner.hits for learner in self._learners)
+        self.loss(samples, 0, samples.count)
+        return (sum(learner.hits for learner in self._learners) - before) / samples.count
+
     def learn(self, samples: Samples, start: int, end: int, rate: float) -> float:
         """Take one step on a batch, and return its summed loss from before the step."""
         loss, optimiser = self.loss(samples, start, end, learns=True), self._optimiser

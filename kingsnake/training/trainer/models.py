@@ -1,4 +1,4 @@
-"""What can be trained: a network or the linear weights, each as one flat array of floats."""
+"""What can be trained: a network, the linear weights or a policy, each as one array of floats."""
 
 import ctypes
 from dataclasses import dataclass
@@ -22,11 +22,15 @@ from eval.layout import (
 from eval.linear.terms import FEATURE_COUNT
 from eval.linear.weights import format_weights
 from eval.nnue.network_file import NetworkFile
+from eval.policy.layout import BIAS, HIDDEN_ROWS, PIECES, ROWS, WIDTH
+from eval.policy.policy_file import encode_policy
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import Layers, Learner, Samples
 from kingsnake.training.trainer.growth import INITIAL_SPREAD, Shape, king_bucket_layout
 
 Parameters = NDArray[np.float32]
+
+_FIRST_POLICY_SPREAD = 0.03
 
 
 def zeros(size: int) -> Parameters:
@@ -133,11 +137,27 @@ class NetworkModel:
             setattr(layers, name, pointer_to(values))
 
 
-class LinearModel:
+class _FlatModel:
+    """A model whose values are one table, in the order of its file."""
+
+    width, king_buckets = 0, bytes(64)
+    values: Parameters
+
+    def equip(self, learner: Learner, gradients: Parameters) -> None:
+        learner.values.weights = pointer_to(self.values)
+        learner.gradients.weights = pointer_to(gradients)
+
+    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
+        return flat
+
+    def settle(self) -> int:
+        return len(self.values)
+
+
+class LinearModel(_FlatModel):
     """The linear evaluation's weights: the middlegame's, then the endgame's."""
 
     limit = 10.0
-    width, king_buckets = 0, bytes(64)
 
     def __init__(self, start: LinearWeights) -> None:
         self.values = zeros(2 * FEATURE_COUNT + -2 * FEATURE_COUNT % LANES)
@@ -145,18 +165,8 @@ class LinearModel:
         self.values[: len(weights)] = np.array(weights) / CENTIPAWNS_PER_UNIT
         self._core = load_training_core()
 
-    def equip(self, learner: Learner, gradients: Parameters) -> None:
-        learner.values.weights = pointer_to(self.values)
-        learner.gradients.weights = pointer_to(gradients)
-
     def loss(self, learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
         return self._core.linear_loss(learner, samples, start, end, learns)
-
-    def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
-        return flat
-
-    def settle(self) -> int:
-        return len(self.values)
 
     def encode(self) -> bytes:
         rounded: Any = np.rint(self.values * CENTIPAWNS_PER_UNIT).astype(int)
@@ -167,4 +177,23 @@ class LinearModel:
         return format_weights(weights).encode()
 
 
-Model = NetworkModel | LinearModel  # `values` are a multiple of `LANES`, each within `limit`
+class PolicyModel(_FlatModel):
+    """The policy that `eval` runs, before quantisation."""
+
+    limit = NetworkModel.limit
+
+    def __init__(self, seed: int = 0) -> None:
+        self.values, self._core = zeros(ROWS * WIDTH), load_training_core()
+        self.values[:] = np.random.default_rng(seed).normal(0, _FIRST_POLICY_SPREAD, ROWS * WIDTH)
+        self.values[BIAS * WIDTH : PIECES * WIDTH] = 0.5  # where the activation responds
+
+    def loss(self, learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
+        return self._core.policy_loss(learner, samples, start, end, learns)
+
+    def encode(self) -> bytes:
+        scales = np.where(np.arange(ROWS * WIDTH) < HIDDEN_ROWS * WIDTH, HIDDEN_SCALE, OUTPUT_SCALE)
+        return encode_policy(np.rint(self.values * scales).astype("<i2").tobytes())
+
+
+# `values` are a multiple of `LANES`, each within `limit`.
+Model = NetworkModel | LinearModel | PolicyModel

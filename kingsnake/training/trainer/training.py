@@ -16,7 +16,7 @@ from kingsnake.plots import plot_losses
 from kingsnake.training.trainer.checkpoints import ADVICE, Journal, read_checkpoint, save_checkpoint
 from kingsnake.training.trainer.dataset import Dataset
 from kingsnake.training.trainer.descent import GradientDescent
-from kingsnake.training.trainer.models import Model
+from kingsnake.training.trainer.models import LinearModel, Model, PolicyModel
 from kingsnake.training.trainer.recipe import Recipe
 
 _log = logging.getLogger(__name__)
@@ -32,7 +32,8 @@ def beside(path: Path, suffix: str) -> Path:
 
 def _shape_of(model: Model) -> dict[str, Any]:
     buckets = max(model.king_buckets) + 1
-    return {"linear": not model.width, "width": model.width, "king_buckets": buckets}
+    kinds = {"linear": isinstance(model, LinearModel), "policy": isinstance(model, PolicyModel)}
+    return {**kinds, "width": model.width, "king_buckets": buckets}
 
 
 class Training:
@@ -65,11 +66,12 @@ class Training:
             wanted = set(journal.shards)  # games that have arrived since wait for the next run
             if "shards" in required and (missing := wanted - {path.name for path in shards}):
                 raise UserError(f"{self._checkpoint} needs {min(missing)}, which is missing")
-            self._data = Dataset([path for path in shards if path.name in wanted], recipe, threads)
+            shards = [path for path in shards if path.name in wanted]
+            self._data = Dataset(shards, recipe, threads, journal.recipe["policy"])
             _log.info(f"resuming from {self._checkpoint}, in epoch {journal.epoch + 1}")
         else:
             self._descent = GradientDescent(model, threads, recipe)
-            self._data = Dataset(shards, recipe, threads)
+            self._data = Dataset(shards, recipe, threads, described["policy"])
             journal = Journal(described, [path.name for path in self._data.sizes])
         self._journal, self._recipe = journal, recipe
         self._total = recipe.epochs * self._data.positions
@@ -96,6 +98,8 @@ class Training:
             "positions_per_second": round(self._positions_timed / max(self._seconds, 1e-9)),
             "losses": journal.losses,
         }
+        if journal.recipe["policy"] and data.validation.count:
+            summary["first_choice"] = self._descent.hit_rate(data.validation)
         write_atomically(beside(self._out, REPORT), json.dumps(summary, indent=2).encode())
         write_atomically(self._out, self._descent.model.encode())
         plot_losses(journal.losses, beside(self._out, PLOT))

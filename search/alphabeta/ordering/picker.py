@@ -33,8 +33,8 @@ from bitboards.moves.generation import add_noisy_moves, add_quiet_moves
 from bitboards.moves.legality import is_legal
 from bitboards.position import checking_squares, is_noisy, moving_piece, occupancy, pieces_of
 from compiler.jit import inline, kernel
+from eval.exchange import material_gain, see_reaches
 from search.alphabeta.layout import MovePicker, Node, Worker
-from search.alphabeta.ordering.exchange import material_gain, see_reaches
 from search.alphabeta.ordering.history import noisy_history, pawn_history, quiet_history
 from search.alphabeta.ordering.selection import index_of_best
 from search.alphabeta.table import stored_move

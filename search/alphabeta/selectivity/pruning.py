@@ -6,9 +6,9 @@ from bitboards.layout import KING, PAWN, Bitboard, Move, Position
 from bitboards.position import has_non_pawn_material, is_noisy, occupancy, threatened_squares
 from compiler.intrinsics import count_bits
 from compiler.jit import inline, kernel
+from eval.exchange import see_reaches
 from eval.layout import Score
 from search.alphabeta.layout import Node, Worker
-from search.alphabeta.ordering.exchange import see_reaches
 from search.alphabeta.ordering.history import NULL_MOVE, earlier_move, noisy_history, quiet_history
 from search.alphabeta.ordering.picker import GOOD_NOISY, QUIETS, gives_check
 from search.alphabeta.selectivity.reductions import usual_reduction

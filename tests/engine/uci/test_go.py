@@ -1,4 +1,4 @@
-"""What clients expect of `go`, against the real process."""
+"""What clients expect of `go`, against the real process, with either search."""
 
 import re
 import time
@@ -17,6 +17,12 @@ INFO = re.compile(
     r"info depth \d+ seldepth \d+ multipv \d+ score (cp|mate) -?\d+( lowerbound| upperbound)?"
     r"( wdl \d+ \d+ \d+)? nodes \d+ nps \d+ hashfull \d+ tbhits \d+ time \d+ pv( [a-h1-8qrbn]+)+"
 )
+
+
+@pytest.fixture(params=["AlphaBeta", "MCTS"])
+def uci(uci, request):
+    assert not errors(uci.ask(f"setoption name Search value {request.param}"))
+    return uci
 
 
 def has_answered(lines):

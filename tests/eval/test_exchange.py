@@ -2,7 +2,7 @@ import chess
 import pytest
 
 from bitboards.convert import encode_move
-from search.alphabeta.ordering.exchange import see_reaches
+from eval.exchange import see_reaches
 from tests.support import position_of
 
 

@@ -1,0 +1,144 @@
+"""Which of the policy's rows a position and each of its moves use.
+
+The mover sees the board from its own end, mirrored so that its king stands on files a to d.
+"""
+
+from bitboards.attacks import PAWN_ATTACKS, pawn_attacks, piece_attacks
+from bitboards.basics import (
+    bit,
+    colour_of,
+    contains,
+    file_of,
+    kind_of,
+    opponent,
+    origin_of,
+    placement,
+    rank_of,
+    seen_by,
+    squares,
+    target_of,
+    type_of,
+)
+from bitboards.layout import (
+    CASTLING,
+    KING,
+    KNIGHT,
+    NO_TYPE,
+    PAWN,
+    Bitboard,
+    Colour,
+    Move,
+    Position,
+    Square,
+)
+from bitboards.moves.generation import list_legal_moves
+from bitboards.position import (
+    is_noisy,
+    king_square,
+    moving_piece,
+    occupancy,
+    pieces_of,
+    victim_type,
+)
+from compiler.intrinsics import count_bits
+from compiler.jit import inline, kernel
+from eval.exchange import EXCHANGE_VALUES, see_reaches
+from eval.layout import INPUTS
+from eval.policy.layout import (
+    BIAS,
+    ORIGINS,
+    PIECES,
+    PURPOSES,
+    SCOPES,
+    TACTICS,
+    TARGETS,
+    THREATS,
+    Choice,
+)
+
+_SPECIAL_KINDS = 48  # the purposes before these are a piece's distance from the enemy king
+
+
+@inline
+def _attacked_by(position: Position, colour: Colour) -> Bitboard:
+    attacked = pawn_attacks(colour, pieces_of(position, colour, PAWN))
+    for piece_type in range(KNIGHT, NO_TYPE):
+        for square in squares(pieces_of(position, colour, piece_type)):
+            attacked |= piece_attacks(piece_type, square, occupancy(position))
+    return attacked
+
+
+@inline
+def _safety(choice: Choice, colour: Colour, square: Square) -> int:
+    """Whether a piece is attacked, and whether it is defended."""
+    is_attacked = contains(choice.attacked[opponent(colour)], square)
+    return 2 * is_attacked + contains(choice.attacked[colour], square)
+
+
+@inline
+def _reach_after(position: Position, move: Move) -> Bitboard:
+    mover = type_of(moving_piece(position, move))
+    if mover == PAWN:
+        return PAWN_ATTACKS[position.side][target_of(move)]
+    return piece_attacks(mover, target_of(move), occupancy(position) ^ bit(origin_of(move)))
+
+
+@inline
+def _threatened_type(choice: Choice, position: Position, mover: int, reach: Bitboard) -> int:
+    """The dearest enemy piece within reach that is loose, or dearer than its attacker."""
+    them, threatened = opponent(position.side), NO_TYPE
+    for piece_type in range(KING):
+        is_dearer = EXCHANGE_VALUES[piece_type] > EXCHANGE_VALUES[mover] and mover != KING
+        targets = reach if is_dearer else reach & ~choice.attacked[them]
+        threatened = piece_type if targets & pieces_of(position, them, piece_type) else threatened
+    return threatened
+
+
+@inline
+def _purpose(position: Position, move: Move, mover: int) -> int:
+    if kind_of(move) >= CASTLING:
+        return _SPECIAL_KINDS + kind_of(move)
+    king, target = king_square(position, opponent(position.side)), target_of(move)
+    return 8 * mover + max(
+        abs(file_of(king) - file_of(target)), abs(rank_of(king) - rank_of(target))
+    )
+
+
+@inline
+def _find_traits(choice: Choice, position: Position, index: int, flip: int) -> None:
+    move, traits, them = choice.list.moves[index], choice.traits[index], opponent(position.side)
+    mover, origin, reach = (
+        type_of(moving_piece(position, move)),
+        origin_of(move),
+        _reach_after(position, move),
+    )
+    is_safe, takes = see_reaches(position, move, 0), is_noisy(position, move)
+    exchange = is_safe + (is_safe and takes and see_reaches(position, move, 1))
+    victim = victim_type(position, move) if takes else NO_TYPE
+    checks = reach & pieces_of(position, them, KING) != 0
+    threat = 7 * mover + _threatened_type(choice, position, mover, reach)
+    traits[0] = ORIGINS + placement(mover, origin ^ flip)
+    traits[1] = TARGETS + 2 * placement(mover, target_of(move) ^ flip) + is_safe
+    traits[2] = TACTICS + 2 * (3 * (7 * mover + victim) + exchange) + checks
+    traits[3] = THREATS + 4 * (2 * threat + is_safe) + _safety(choice, position.side, origin)
+    scope = 12 * mover + min(count_bits(reach & ~position.by_colour[position.side]), 11)
+    traits[4] = SCOPES + 4 * scope + _safety(choice, position.side, target_of(move))
+    traits[5] = PURPOSES + _purpose(position, move, mover)
+
+
+@kernel
+def describe_choice(choice: Choice, position: Position) -> int:
+    """Fill all but the chances. Return the number of legal moves."""
+    us = position.side
+    flip = seen_by(us, 7 * (file_of(king_square(position, us)) >= 4))
+    for colour in range(2):
+        choice.attacked[colour] = _attacked_by(position, colour)
+    choice.inputs[0], choice.input_count = BIAS, 1
+    for square in squares(occupancy(position)):
+        piece = position.board[square]
+        group = PIECES + INPUTS * _safety(choice, colour_of(piece), square)
+        choice.inputs[choice.input_count] = group + placement(piece ^ us, square ^ flip)
+        choice.input_count += 1
+    for index in range(list_legal_moves(choice.list, position)):
+        _find_traits(choice, position, index, flip)
+    return choice.list.count

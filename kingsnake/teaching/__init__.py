@@ -1,0 +1,1 @@
+"""The textbook's searches at work on small games, for `kingsnake tree`."""

@@ -1,0 +1,1 @@
+"""Monte Carlo tree search (MCTS), guided by the policy."""
