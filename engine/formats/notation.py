@@ -1,8 +1,14 @@
-"""Scores as players write them."""
+"""Scores and glyphs as players write them."""
 
 import chess
 
 from search.results import Line
+
+# By their numbers in PGN.
+SYMBOLS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 7: "□", 10: "=", 11: "=", 13: "∞"}
+SYMBOLS |= {14: "+/=", 15: "=/+", 16: "±", 17: "∓", 18: "+−", 19: "−+", 20: "+−−", 21: "−−+"}
+SYMBOLS |= {22: "⊙", 23: "⊙", 32: "⟳", 33: "⟳", 36: "↑", 37: "↑", 40: "→", 41: "→", 44: "=/∞"}
+SYMBOLS |= {45: "=/∞", 132: "⇆", 133: "⇆", 138: "⊕", 139: "⊕", 140: "∆", 142: "⌓", 146: "N"}
 
 _TABLEBASE_WIN = 19_000
 

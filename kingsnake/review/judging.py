@@ -1,21 +1,25 @@
 """Judges each move of a game by the winning chances that it gave away."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 from statistics import fmean
 
 import chess
 import chess.pgn
 
-from engine.api import Control, Engine, Limit, Line
+from engine.api import Line
+
+LOST, WON = 0.3, 0.7  # the expected scores at which a game counts as that
+LINE_PLIES = 8  # how much of a line is shown
 
 # People convert an advantage far less surely than the engine does, so this curve is flatter than
 # its own. At this many centipawns a player expects 73% of the points.
 _HUMAN_SPREAD = 250
 _ACCURACY_DECAY = 5
-_LOST = 0.3  # the expected score at which a game counts as lost
-_LINE_PLIES = 8
+_SHORT_MATE = 3  # moves; a player can be expected to see it
 _KNOWN_ENDINGS, _WINNING = 4, 100  # up to so many pieces, the network has learned from tablebases
 
 
@@ -52,8 +56,23 @@ class Judgement:
     @property
     def loss(self) -> float:
         before, after = self.chances
-        is_excused = not self.move or self.best.moves[:1] in ((), (self.move,))
-        return 0.0 if is_excused or self._keeps_known_result else max(before - after, 0.0)
+        return 0.0 if self._is_excused else max(before - after, 0.0)
+
+    @property
+    def accuracy(self) -> float:
+        """From 0 to 100: a best move scores 100, and one that loses a fifth of a point 37."""
+        return 100 * math.exp(-_ACCURACY_DECAY * self.loss)
+
+    @property
+    def misses_mate(self) -> bool:
+        is_short = 0 < (self.best.mate or 0) <= _SHORT_MATE
+        still_mates = self.reply.mate is not None and self.reply.mate <= 0
+        return is_short and not still_mates and not self._is_excused
+
+    @property
+    def _is_excused(self) -> bool:
+        is_best = self.best.moves[:1] in ((), (self.move,))
+        return not self.move or is_best or self._keeps_known_result
 
     @property
     def _keeps_known_result(self) -> bool:
@@ -64,17 +83,23 @@ class Judgement:
 
     @property
     def mark(self) -> Mark | None:
-        return next((mark for mark in Mark if self.loss >= mark.threshold), None)
+        least = Mark.INACCURACY if self.misses_mate else None
+        return next((mark for mark in Mark if self.loss >= mark.threshold), least)
 
     @property
     def label(self) -> str:
-        """Such as 12...Nf6."""
-        dots = ". " if self.board.turn == chess.WHITE else "..."
-        return f"{self.board.fullmove_number}{dots}{self.board.san(self.move)}"
+        """Such as 12...Nf6?!"""
+        dots, glyph = ". " if self.board.turn else "...", self.mark.glyph if self.mark else ""
+        return f"{self.board.fullmove_number}{dots}{self.board.san(self.move)}{glyph}"
 
     @property
     def better_line(self) -> tuple[chess.Move, ...]:
-        return self.best.moves[:_LINE_PLIES]
+        return self.best.moves[:LINE_PLIES]
+
+    @property
+    def refutation(self) -> tuple[chess.Move, ...]:
+        """The move itself, and the best play after it."""
+        return (self.move, *self.reply.moves)[:LINE_PLIES]
 
     @property
     def board_after(self) -> chess.Board:
@@ -82,76 +107,45 @@ class Judgement:
         board.push(self.move)
         return board
 
-    def explanation(self) -> str:
-        """Why a marked move is bad."""
+    def consequence(self) -> str:
+        """Why a marked move is bad, without giving the better one away."""
         before, after = self.chances
         side, answer = chess.COLOR_NAMES[self.board.turn].title(), self.reply.moves[:3]
         sentence = f"{side}'s chances fall from {before:.0%} to {after:.0%}"
-        if answer:
+        if self.misses_mate and self.loss < Mark.INACCURACY.threshold:
+            sentence = f"{side} misses a mate in {self.best.mate}"
+        elif answer:
             sentence += f" after {self.board_after.variation_san(answer)}"
         if (self.reply.mate or 0) > 0:
             sentence += f", with mate in {self.reply.mate}"
-        return f"{sentence}. {self.board.san(self.best.moves[0])} was best."
+        return f"{sentence}."
+
+    def explanation(self) -> str:
+        return f"{self.consequence()} {self.board.san(self.best.moves[0])} was best."
 
 
 @dataclass(frozen=True)
 class Review:
     game: chess.pgn.Game
     judgements: list[Judgement]
+    lines: Sequence[Line]  # the best from each position, from the first to the last
 
-    def of(self, side: chess.Color) -> list[Judgement]:
-        return [judged for judged in self.judgements if judged.board.turn == side]
+    @classmethod
+    def from_lines(cls, game: chess.pgn.Game, lines: Sequence[Line]) -> "Review":
+        board, judgements = game.board(), []
+        for move, (best, reply) in zip(game.mainline_moves(), pairwise(lines), strict=True):
+            judgements.append(Judgement(board.copy(stack=False), move, best, reply))
+            board.push(move)
+        return cls(game, judgements, lines)
+
+    def of(self, side: chess.Color) -> dict[int, Judgement]:
+        """That side's moves, by ply. The game's first move is ply 1."""
+        plies = enumerate(self.judgements, 1)
+        return {ply: judged for ply, judged in plies if judged.board.turn == side}
+
+    def errors(self, side: chess.Color) -> dict[int, Judgement]:
+        return {ply: judged for ply, judged in self.of(side).items() if judged.mark}
 
     def accuracy(self, side: chess.Color) -> float | None:
-        """From 0 to 100: a best move scores 100, and one that loses a fifth of a point 37."""
-        scores = [100 * math.exp(-_ACCURACY_DECAY * judged.loss) for judged in self.of(side)]
+        scores = [judged.accuracy for judged in self.of(side).values()]
         return fmean(scores) if scores else None
-
-    def deciding_move(self) -> Judgement | None:
-        """The loser's worst move since last standing tolerably; in a draw, the worst missed win."""
-        candidates = [judged for judged in self.judgements if judged.chances[0] >= 1 - _LOST]
-        candidates = [judged for judged in candidates if judged.chances[1] < 1 - _LOST]
-        if (loser := self._loser()) is not None:
-            own = self.of(loser)
-            held = [index for index, judged in enumerate(own) if judged.chances[1] > _LOST]
-            candidates = own[held[-1] :] if held else own
-            if own and own[-1].chances[1] > _LOST:  # it was lost on time, or given up too soon
-                return None
-        worst = max(candidates, key=lambda judged: judged.loss, default=None)
-        return worst if worst and worst.mark else None
-
-    def verdict(self) -> str:
-        deciding = self.deciding_move()
-        if deciding is None or deciding.mark is None:
-            return "No single move decided the game."
-        effect = "let the win slip" if self._loser() is None else "decided the game"
-        return f"{deciding.label}{deciding.mark.glyph} {effect}."
-
-    def _loser(self) -> chess.Color | None:
-        """By the result; or, where the game has none, by its last position."""
-        result = self.game.headers.get("Result", "*")
-        if result == "*" and self.judgements:
-            last = self.judgements[-1]
-            if not _LOST < last.chances[1] < 1 - _LOST:
-                return last.board.turn == (last.chances[1] <= _LOST)
-        return {"1-0": chess.BLACK, "0-1": chess.WHITE}.get(result)
-
-
-def _best_line(engine: Engine, board: chess.Board, limit: Limit, control: Control) -> Line:
-    if board.is_insufficient_material():
-        return Line(moves=(), score=0)
-    return engine.search(board, limit, is_analysis=True, control=control).lines[0]
-
-
-def review_game(engine: Engine, game: chess.pgn.Game, limit: Limit, control: Control) -> Review:
-    """It works backward, so that each search knows what the later ones have found."""
-    engine.new_game()
-    board, judgements = game.end().board(), []
-    is_drawn = not board.is_checkmate() and (board.is_repetition() or board.is_fifty_moves())
-    reply = Line(moves=(), score=0) if is_drawn else _best_line(engine, board, limit, control)
-    while board.move_stack and not control.is_stopped:
-        move = board.pop()
-        best = _best_line(engine, board, limit, control)
-        judgements.append(Judgement(board.copy(stack=False), move, best, reply))
-        reply = best
-    return Review(game, judgements[::-1])

@@ -7,7 +7,9 @@ import chess.pgn
 
 from engine import __version__
 from engine.formats.games import comments_of, export_game, set_comments
+from engine.formats.notation import SYMBOLS
 from kingsnake.review.judging import Judgement, Mark, Review
+from kingsnake.review.verdict import turning_points, verdict_of
 
 _MOVE_GLYPHS = frozenset(range(1, 7))
 _COMMAND = re.compile(r"\[%[^][]*\]")
@@ -27,6 +29,14 @@ _UNMARKED_VERDICT = re.compile(
 def remarks_on(node: chess.pgn.GameNode) -> str:
     """What people have written about a move, without clocks and the like."""
     return " ".join(_COMMAND.sub("", " ".join(comments_of(node))).split())
+
+
+def glyphs_on(node: chess.pgn.GameNode) -> str:
+    """Such as `!? ±`, to follow the move. One that has no symbol keeps its number."""
+    return "".join(
+        ("" if nag in _MOVE_GLYPHS else " ") + SYMBOLS.get(nag, f"${nag}")
+        for nag in sorted(node.nags - {0})
+    )
 
 
 def _add_remark(node: chess.pgn.GameNode, remark: str, glyph: int = 0) -> None:
@@ -63,6 +73,11 @@ def _add_evaluation(node: chess.pgn.GameNode, judged: Judgement) -> None:
         set_comments(node, [f"[%eval {value}] {first.strip()}", *rest])
 
 
+def _summary(review: Review) -> str:
+    points = ", ".join(review.judgements[ply - 1].label for ply in turning_points(review))
+    return verdict_of(review).sentence + (f" Turning points: {points}" if points else "")
+
+
 def annotated_pgn(review: Review) -> str:
     """This changes the review's game."""
     game = review.game
@@ -75,6 +90,6 @@ def annotated_pgn(review: Review) -> str:
             if not node.parent.has_variation(judged.better_line[0]):
                 node.parent.add_line(judged.better_line)
     if review.judgements:
-        _add_remark(game, review.verdict())
+        _add_remark(game, _summary(review))
     game.headers.setdefault("Annotator", f"Kingsnake {__version__}")
     return export_game(game)

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from engine.errors import UserError
 from eval.versions import Format
@@ -26,6 +26,7 @@ class _State:
     checksums: list[int]
     good: int = 0
     bad: int = 0
+    tally: dict[str, Any] = field(default_factory=dict)
     version: int = field(default=Format.RESUMING.version)
 
 
@@ -76,6 +77,11 @@ class GrowingFiles:
     def counts(self) -> tuple[int, int]:
         """The records so far that were good, and those that were bad."""
         return self._state.good, self._state.bad
+
+    @property
+    def tally(self) -> dict[str, Any]:
+        """JSON that the caller keeps of the records so far. It is stored with each `add`."""
+        return self._state.tally
 
     @property
     def can_resume(self) -> bool:

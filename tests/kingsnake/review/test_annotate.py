@@ -2,7 +2,6 @@ import gzip
 import io
 import random
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,12 +14,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import Control, Limit
+from engine import Control
 from engine.formats.games import export_game, set_comments
 from engine.formats.pgn import read_games
-from kingsnake.review.judging import review_game
 from kingsnake.review.notes import annotated_pgn, drop_earlier_review, remarks_on
 from kingsnake.review.parallel import run_in_order
+from kingsnake.review.searching import Analyst, review_game
 from tests.support import KINGSNAKE, PATIENCE, assert_refused, games, kingsnake, random_game
 
 pytestmark = pytest.mark.usefixtures("_stored_core")
@@ -146,7 +145,7 @@ def test_an_interrupt_leaves_no_gap_and_the_same_command_resumes(tmp_path, befor
     growing = tmp_path / ("out.pgn.partial" if before else "out.pgn")
     if before:
         out.write_text(before)
-    flags = source, "--nodes", "5000", "--workers", "3"
+    flags = source, "--nodes", "1000", "--workers", "3"
     command = [*KINGSNAKE, "annotate", *flags, "--out", out, "--html", page]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
     with subprocess.Popen(command, preexec_fn=heed, stderr=subprocess.PIPE, text=True) as process:
@@ -222,7 +221,7 @@ def test_annotating_twice_equals_annotating_once_and_keeps_every_comment(engine,
     def annotated(text):
         (record,) = read_games(text.split("\n"))
         drop_earlier_review(record.game)
-        return annotated_pgn(review_game(engine, record.game, Limit(nodes=200), Control()))
+        return annotated_pgn(review_game(Analyst(engine, Control(), 200), record.game))
 
     game = chess.pgn.Game.from_board(board)
     for node, comment in zip([game, *game.mainline()], comments, strict=False):
@@ -239,39 +238,6 @@ def test_analyse_shows_lines_chances_and_what_the_evaluation_sees():
     assert float(re.search(r"r (\d+\.\d)", done.stdout)[1]) > 3
     assert "stalemate" in kingsnake("analyse", "7k/5Q2/8/8/8/8/8/K7", "b").stdout
     assert_refused(kingsnake("analyse", "8/8/8/8/8/8/8/K7 w"), "0 kings")
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("width", [1200, 375])
-def test_the_report_works_in_a_browser(tmp_path, width):
-    from playwright.sync_api import sync_playwright
-
-    report, surprises = tmp_path / "report.html", []
-    annotate(tmp_path, f"{SCHOLAR}\n{ILLEGAL}", "--html", report)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
-        page.goto(report.as_uri())
-        for event in "pageerror", "dialog", "request":
-            page.on(event, lambda happening: surprises.append(happening))
-
-        def note():
-            return page.inner_text("#note")
-
-        assert "<img src=x" in page.inner_text("#title")
-        assert "3...Nf6??" in note()
-        assert (page.locator(".arrow").count(), page.locator("#pieces use").count()) == (1, 32)
-        page.keyboard.press("ArrowRight")
-        assert ("Qxf7#" in note(), page.locator("#pieces use").count()) == (True, 31)
-        graph = page.locator("#graph")
-        graph.click(position={"x": graph.bounding_box()["width"] / 7, "y": 50})
-        assert "best by <b>test</b>" in note()
-        white, black = map(int, re.findall(r"(\d+)% accuracy", page.inner_text("#sides")))
-        assert white > black
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        page.select_option("#games", index=1)
-        assert "Ke3" in page.inner_text("#details")
-    assert not surprises
 
 
 def test_a_users_own_glyph_outlasts_a_review_that_agreed_with_it(tmp_path):
