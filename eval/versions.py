@@ -26,6 +26,8 @@ class Format(Enum):
     MATCH = "match", 1
     TUNING = "tuning", 1
     RESUMING = "resuming", 1
+    PLAYED_GAME = "played game", 1
+    REVIEW = "review", 1
 
     @property
     def version(self) -> int:

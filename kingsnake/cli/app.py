@@ -17,7 +17,7 @@ INTERRUPTED = 130
 
 # Each subcommand is the function `command` of a module, which is imported only when it is needed.
 _GROUPS = {
-    "review": ("analyse", "annotate"),
+    "review": ("play", "analyse", "annotate"),
     "measuring": (
         "bench",
         "compare",
