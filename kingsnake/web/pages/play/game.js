@@ -130,7 +130,7 @@ class GameView {
 }
 
 /** The view is ready with the first state. */
-export function gameView({ source }, signal) {
+export function gameView({ source = "" }, signal) {
   return new Promise((resolve, reject) => {
     let view;
     const onNews = (state) => {

@@ -21,7 +21,7 @@ export async function savedGamesView(place, signal) {
   return { root: element("div.sheet", importCard("review"), list) };
 }
 
-export async function fileView({ source }, signal) {
+export async function fileView({ source = "" }, signal) {
   const games = await ask("games_in", { source }, { signal });
   return { root: element("div.sheet", element("section.card", element("h2", counted(games.length, "game")), games.map(gameRow))) };
 }

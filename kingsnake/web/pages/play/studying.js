@@ -14,7 +14,7 @@ const solved = {
   add: (key) => localStorage.setItem(`solved ${key}`, ""),
 };
 
-function reviewOf({ source, game }, signal, onNews) {
+function reviewOf({ source = "", game }, signal, onNews) {
   return ask("review", { source, number: Number(game ?? 1) }, { signal, onNews });
 }
 

@@ -16,6 +16,7 @@ export class Board {
   #arrows = shape("svg", { class: "layer", viewBox: "0 0 800 800", "aria-hidden": "true" });
   #badges = element("div.layer", { "aria-hidden": "true" });
   #grid = element("div.squares", { role: "grid", "aria-label": "Board" });
+  held = null; // a piece that is being dragged, and stays where the hand has it
   root = element("div.board", this.#grid, this.#layer, this.#arrows, this.#badges);
   cells = new Map(SQUARES.map((square) => [square, element("div.square", { role: "gridcell", "data-square": square })]));
 
@@ -77,7 +78,7 @@ export class Board {
         const image = index < 0 ? this.#layer.appendChild(element("div.at", { "data-letter": letter }, pieceImage(letter))) : spare.splice(index, 1)[0][1];
         this.#pieces.set(square, image);
       }
-      this.put(this.#pieces.get(square), this.cornerOf(square));
+      if (this.#pieces.get(square) !== this.held) this.put(this.#pieces.get(square), this.cornerOf(square));
     }
     for (const [, image] of spare) image.remove();
   }

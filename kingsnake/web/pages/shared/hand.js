@@ -105,7 +105,7 @@ export class Hand {
     if (!image || Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_PIXELS) return;
     const { x, y } = this.#locate(event);
     image.classList.add("dragged");
-    this.#board.put(image, { x: x - 0.5, y: y - 0.5 });
+    this.#board.held = this.#board.put(image, { x: x - 0.5, y: y - 0.5 });
   }
 
   #release(event) {
@@ -121,7 +121,7 @@ export class Hand {
   /** A dropped piece is at its square at once. */
   #putBack() {
     const image = this.#drag?.image;
-    this.#drag = null;
+    this.#drag = this.#board.held = null;
     if (!image) return;
     this.#board.show(this.#board.scene);
     image.getBoundingClientRect();
