@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.formats.pgn import read_games
-from kingsnake.web.content import line_texts
 from tests.kingsnake.web.serving import (
     HOSTILE,
     SCHOLAR,
@@ -16,13 +15,13 @@ from tests.kingsnake.web.serving import (
     shown_board,
     type_move,
 )
-from tests.support import kingsnake, random_game
+from tests.support import kingsnake, random_game, replay
 
 pytestmark = pytest.mark.full
 
 CHOICE = "e4 e5 Bc4 Nc6 Qh5"
 WON = '[FEN "7k/8/5K2/8/8/8/8/6Q1 w - - 0 60"]\n\n60. Qg6 1/2-1/2'
-LONG_GAMES = [random_game(seed, 120) for seed in (2, 3, 5)]
+LONG_GAMES = [random_game(seed, 120) for seed in (4, 1)]
 
 
 @pytest.fixture(scope="module")
@@ -112,8 +111,8 @@ def test_the_user_s_names_notes_and_glyphs_show_as_text(page, report):
 
 
 def test_the_board_follows_castling_en_passant_and_promotion(page, report):
-    sans = " ".join(text for b in LONG_GAMES for text in line_texts(b.root(), b.move_stack))
-    assert ("O-O" in sans, "=" in sans) == (True, True)
+    for is_rare in chess.Board.is_castling, chess.Board.is_en_passant, lambda _, m: m.promotion:
+        assert any(is_rare(board, move) for game in LONG_GAMES for board, move in replay(game))
     for number, game in enumerate(LONG_GAMES, 4):
         page.goto(f"{report}#game={number}&ply=0")
         board = game.root()
