@@ -17,7 +17,7 @@ INTERRUPTED = 130
 
 # Each subcommand is the function `command` of a module, which is imported only when it is needed.
 _GROUPS = {
-    "review": ("analyse", "annotate", "tree"),
+    "review": ("play", "analyse", "annotate", "tree"),
     "measuring": (
         "bench",
         "compare",
