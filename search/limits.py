@@ -1,8 +1,12 @@
 """What ends a search: limits that are fixed beforehand, and signals that come while it runs."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
+
+_TICK = 0.02  # seconds; on Windows a timed wait ends at the next tick, up to 15.6 ms late
+_NAP = 0.0005
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +65,21 @@ class Control:
             self._changed.notify_all()
 
     def wait(self, condition: Callable[[], bool], timeout: float | None = None) -> bool:
-        """Sleep until the search is stopped or `condition` holds; False if `timeout` came first."""
-        with self._changed:
-            return self._changed.wait_for(lambda: self.is_stopped or condition(), timeout)
+        """Sleep until the search is stopped or `condition` holds; False if `timeout` came first.
+
+        The hard deadline is such a timeout. So its last tick is spent in naps of `time.sleep`,
+        which has a high-resolution timer even on Windows, and it is read from `perf_counter`,
+        since `monotonic` ticks there too.
+        """
+        deadline = None if timeout is None else time.perf_counter() + timeout
+        while True:
+            with self._changed:
+                if self.is_stopped or condition():
+                    return True
+                left = None if deadline is None else deadline - time.perf_counter()
+                if left is None or left > _TICK:
+                    self._changed.wait(left and left - _TICK)
+                    continue
+            if left <= 0:
+                return False
+            time.sleep(min(left, _NAP))
