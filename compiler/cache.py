@@ -3,17 +3,17 @@
 import contextlib
 import hashlib
 import os
-import platform
 import stat
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from compiler.cpu import CpuLevel
+from compiler.cpu import ARCHITECTURE, CpuLevel
 
 CACHE_VARIABLE = "KINGSNAKE_CACHE"
 SOURCE_ROOT = Path(__file__).resolve().parent.parent
-INSTALLED_CODE = SOURCE_ROOT / "compiler" / "compiled"  # a wheel brings this folder
+INSTALLED_CODE = SOURCE_ROOT / "compiler" / "compiled"  # wheels and bundles bring this folder
+IS_BUNDLE: bool = getattr(sys, "frozen", False)  # which has neither Numba nor a Python to start
 
 _SUFFIX = ".kernels"
 _FILES_KEPT = 64
@@ -41,7 +41,7 @@ class Program:
 def code_name(program: Program, level: CpuLevel) -> str:
     """A file name that changes with anything that could change the program's code."""
     bounds_checks = os.environ.get("NUMBA_BOUNDSCHECK", "0")
-    digest = hashlib.sha256(f"{sys.platform} {platform.machine()} {bounds_checks}".encode())
+    digest = hashlib.sha256(f"{sys.platform} {ARCHITECTURE} {bounds_checks}".encode())
     for name in program.sources:
         digest.update(name.encode() + hashlib.sha256((SOURCE_ROOT / name).read_bytes()).digest())
     return f"{program.name}-{level.name}-{digest.hexdigest()[:24]}{_SUFFIX}"

@@ -1,13 +1,14 @@
 """The CPU levels that the kernels are compiled for, and which of them this machine runs."""
 
 import os
-import platform
 from dataclasses import dataclass
 
 from llvmlite import binding as llvm
 
 LEVEL_VARIABLE = "KINGSNAKE_CPU"
 TARGET_VARIABLE = "_KINGSNAKE_TARGET"
+# This process's, which is not the machine's where Windows on Arm emulates an x86-64 program.
+ARCHITECTURE: str = llvm.get_process_triple().partition("-")[0]
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,10 @@ _V3 = frozenset(
     | {"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"}
 )
 _V4 = _V3 | {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}
-_IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
-_MICROCODED_PEXT = ("bdver4", "znver1", "znver2")  # hundreds of cycles, where others take three
+_IS_X86 = ARCHITECTURE == "x86_64"
+# Their PEXT takes hundreds of cycles, where others take three. LLVM calls a Hygon `generic`, as it
+# does any CPU that is newer than itself; those give themselves away if they have AVX-512.
+_MICROCODED_PEXT = ("bdver4", "znver1", "znver2", "generic")
 
 LEVELS = (  # slowest first
     CpuLevel("baseline", "x86-64" if _IS_X86 else "generic"),
@@ -65,5 +68,5 @@ def chosen_level() -> CpuLevel:
                 return level
         choices = ", ".join(level.name for level in levels)
         raise ValueError(f"{LEVEL_VARIABLE} is {name!r}, but this CPU runs only: {choices}")
-    has_fast_pext = llvm.get_host_cpu_name() not in _MICROCODED_PEXT
+    has_fast_pext = llvm.get_host_cpu_name() not in _MICROCODED_PEXT or levels[-1].needs >= _V4
     return [level for level in levels if has_fast_pext or not level.uses_pext][-1]

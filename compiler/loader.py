@@ -7,13 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from compiler.cache import INSTALLED_CODE, Program, code_name, read_code, user_cache
+from compiler.cache import INSTALLED_CODE, IS_BUNDLE, Program, code_name, read_code, user_cache
 from compiler.cpu import CpuLevel, chosen_level
 from compiler.native import MachineCode
 
 Notify = Callable[[str], None]
 
 COMPILING = "compiling for this machine; this normally happens once"
+FULL_INSTALL = (
+    "the full install: with Python 3.11 or later, run `pip install source.tar.gz` in this "
+    "bundle's folder (see docs/setup.md there)"
+)
 
 _loaded: dict[tuple[Program, CpuLevel], Any] = {}
 _loading = threading.Lock()
@@ -37,7 +41,18 @@ def _stored_code(program: Program, level: CpuLevel, notify: Notify) -> bytes:
         return code
 
 
+def _bundled_code(program: Program, level: CpuLevel) -> bytes:
+    if code := read_code(INSTALLED_CODE / code_name(program, level)):
+        return code
+    raise FileNotFoundError(
+        f"the code of {program.name} is missing or damaged. Unpack the bundle again, "
+        f"or compile it with {FULL_INSTALL}"
+    )
+
+
 def _machine_code(program: Program, level: CpuLevel, notify: Notify) -> MachineCode:
+    if IS_BUNDLE:
+        return MachineCode.from_object_file(_bundled_code(program, level), level)
     try:
         return MachineCode.from_object_file(_stored_code(program, level, notify), level)
     except (RuntimeError, OSError) as error:

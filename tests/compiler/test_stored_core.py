@@ -85,10 +85,12 @@ def test_a_folder_that_others_can_write_to_is_not_trusted(tmp_path, monkeypatch)
         ("nothing", "znver4", "avx512"),
         ("avx512bw", "knl", "avx2-pext"),
         ("avx512f", "znver2", "avx2"),
+        ("avx512f", "generic", "avx2"),  # Hygon
+        ("nothing", "generic", "avx512"),
         ("bmi2", "bdver2", "baseline"),
     ],
 )
-def test_instructions_that_the_cpu_lacks_are_never_chosen(monkeypatch, lacking, model, level):
+def test_instructions_that_are_missing_or_slow_are_never_chosen(monkeypatch, lacking, model, level):
     features = {name: name != lacking for name in cpu.LEVELS[-1].needs}
     monkeypatch.setattr(cpu.llvm, "get_host_cpu_features", lambda: features)
     monkeypatch.setattr(cpu.llvm, "get_host_cpu_name", lambda: model)
