@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
-from loky import cpu_count
 
 
 class CompiledCode(BuildHookInterface[Any]):
@@ -18,6 +17,7 @@ class CompiledCode(BuildHookInterface[Any]):
         from compiler.building import CompileError, compile_in_child
         from compiler.cache import INSTALLED_CODE, SOURCE_ROOT, code_name
         from compiler.cpu import CpuLevel, buildable_levels
+        from engine.resources import usable_cores
         from search.core import PROGRAM
 
         self._folder = tempfile.TemporaryDirectory(prefix="kingsnake-")
@@ -32,7 +32,7 @@ class CompiledCode(BuildHookInterface[Any]):
             name = code_name(PROGRAM, level)
             build_data["force_include"][str(folder / name)] = (destination / name).as_posix()
 
-        with ThreadPoolExecutor(cpu_count()) as pool:
+        with ThreadPoolExecutor(usable_cores()) as pool:
             list(pool.map(build, buildable_levels()))
         # The code suits any Python, but only this system.
         platform = self.build_config.builder.get_best_matching_tag().rpartition("-")[2]

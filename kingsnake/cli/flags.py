@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 import click
 from click import option
-from loky import cpu_count
 
 from bench.match.clock import Pace
 from engine.api import Engine
 from engine.errors import UserError
+from engine.resources import usable_cores
 from kingsnake.cli.printing import warn
 from search.core import load_core
 
@@ -56,7 +56,7 @@ def given_in(flags: Flags, settings: type) -> dict[str, Any]:
 
 
 def cores_flag(name: str, meaning: str) -> Callable[[Function], Function]:
-    return option(name, type=Count(1, 1024), default=cpu_count(), help=meaning)
+    return option(name, type=Count(1, 1024), default=usable_cores(), help=meaning)
 
 
 def _encoding(name: str) -> str:
