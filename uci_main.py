@@ -26,7 +26,9 @@ def _speak_uci(lists_tuning: bool) -> NoReturn:
     from engine.uci.channel import Channel, leave
     from engine.uci.loop import speak_uci
 
-    signal.signal(signal.SIGINT, lambda number, frame: leave(0))
+    # On Windows a handler would not run until the main thread's wait for a pipe or a lock ended.
+    on_interrupt = signal.SIG_DFL if sys.platform == "win32" else lambda number, frame: leave(0)
+    signal.signal(signal.SIGINT, on_interrupt)
     speak_uci(Channel(), OPTIONS + tuning_options() if lists_tuning else OPTIONS)
     leave(0)
 

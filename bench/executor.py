@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 import psutil
 
 from engine.errors import UserError
+from engine.resources import require_full_install
 
 _log = logging.getLogger(__name__)
 Job = TypeVar("Job")
@@ -27,6 +28,7 @@ Outcome = TypeVar("Outcome")
 _CONNECTION_TIMEOUT = 10
 _CAPACITY_CHECK_INTERVAL = 1.0
 _SECONDS_TO_LEAVE = 5.0
+_LARGEST_POOL = 61  # Windows allows no more workers in one
 
 
 class LostWorkError(UserError):
@@ -93,19 +95,31 @@ def _follow_parent(lifeline: Connection) -> None:
 def _local(workers: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
     lifeline, grip = context.Pipe(duplex=False)
-    pool = futures.ProcessPoolExecutor(workers, context, _follow_parent, (lifeline,))
+    sizes = [min(left, _LARGEST_POOL) for left in range(workers, 0, -_LARGEST_POOL)]
+    pools = [futures.ProcessPoolExecutor(n, context, _follow_parent, (lifeline,)) for n in sizes]
+    jobs: list[list[futures.Future[Any]]] = [[] for _ in pools]
+
+    def submit(work: Callable[..., Any], *arguments: Any) -> futures.Future[Any]:
+        """To the pool that has the most idle workers."""
+        jobs[:] = [[job for job in given if not job.done()] for given in jobs]
+        chosen = max(range(len(pools)), key=lambda index: sizes[index] - len(jobs[index]))
+        jobs[chosen].append(pools[chosen].submit(work, *arguments))
+        return jobs[chosen][-1]
+
     try:
-        yield Executor(pool.submit, lambda: workers)
+        yield Executor(submit, lambda: workers)
     except BrokenProcessPool as error:
         raise LostWorkError("a worker process was killed; finished work is kept") from error
     finally:
         grip.close()
-        pool.shutdown(cancel_futures=True)
+        for pool in pools:
+            pool.shutdown(cancel_futures=True)
         lifeline.close()
 
 
 @contextlib.contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
+    require_full_install("--scheduler")
     try:
         import distributed
     except ImportError as error:

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from compiler.cache import user_cache
 from engine.errors import UserError
+from engine.resources import require_full_install
 
 _ENTRY_POINT = "uci_main.py"
-_IRRELEVANT = ("tests/", "docs/")
+_IRRELEVANT = ("tests/", "docs/", "bundling/")
 _SOURCE_SUFFIXES = (".py", ".json", ".nnue")
 
 
@@ -28,12 +29,14 @@ def _git(*arguments: str, folder: Path) -> bytes:
 
 
 def find_checkout(folder: Path) -> Path:
+    require_full_install("running a checkout")
     return Path(os.fsdecode(_git("rev-parse", "--show-toplevel", folder=folder).strip()))
 
 
 def _is_source(name: str) -> bool:
     is_in_package = "/" in name and not name.startswith(_IRRELEVANT)
-    return name == _ENTRY_POINT or (is_in_package and name.endswith(_SOURCE_SUFFIXES))
+    is_weights = name.startswith("eval/") and not name.endswith(".md")
+    return name == _ENTRY_POINT or is_weights or (is_in_package and name.endswith(_SOURCE_SUFFIXES))
 
 
 def _freeze(files: dict[str, bytes], what: str) -> Path:

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from compiler.cache import SOURCE_ROOT
+from compiler.cache import IS_BUNDLE, SOURCE_ROOT
 from engine.errors import UserError
+from engine.resources import require_full_install
 
 OWN_COMMAND = "kingsnake"
 
@@ -45,8 +46,10 @@ class Player:
         if self.folder and not Path(self.folder).is_dir():
             raise UserError(f"the folder {self.folder} of the engine {self.name} does not exist")
         if program == OWN_COMMAND:
-            return [sys.executable, str(SOURCE_ROOT / "uci_main.py"), *rest]
+            script = [] if IS_BUNDLE else [str(SOURCE_ROOT / "uci_main.py")]
+            return [sys.executable, *script, *rest]
         if program.endswith(".py") and Path(program).is_file():
+            require_full_install(f"running {program}")
             return [sys.executable, program, *rest]
         found = shutil.which(program) or shutil.which(program, path=_DEBIAN_GAMES)
         if not found:
@@ -55,16 +58,24 @@ class Player:
         return [found, *rest]
 
 
+def _words(text: str) -> list[str]:
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":  # where backslashes and apostrophes belong to paths
+        lexer.escape, lexer.quotes = "", '"'
+    return list(lexer)
+
+
 def split_command(text: str, folder: Path = Path()) -> tuple[str, ...]:
     """No shell is involved. A file in `folder` is taken whole, even if its path holds spaces."""
     try:
         is_path = os.path.isfile(folder / text)  # noqa: PTH113
-        words = [text] if is_path else shlex.split(text, posix=os.name != "nt")
+        words = [text] if is_path else _words(text)
     except ValueError as error:
         raise UserError(f"cannot read the engine command {text!r}: {error}") from error
     if not words:
         raise UserError("an engine's command is empty")
-    program = words[0].strip('"')
+    program = words[0]
     if program != OWN_COMMAND and os.path.isfile(folder / program):  # noqa: PTH113
         program = str((folder / program).absolute())
     return program, *words[1:]

@@ -12,7 +12,7 @@ from engine.uci.parsing import parse_go
 class XBoardEngine:
     def __init__(self, command: tuple[str, ...]) -> None:
         arguments, pipe = Player(command[0], command).arguments(), subprocess.PIPE
-        self._process = subprocess.Popen(arguments, stdin=pipe, stdout=pipe, text=True)
+        self._process = subprocess.Popen(arguments, stdin=pipe, stdout=pipe, errors="replace")
         self._known: list[str] | None = None  # the moves that it has been told, or has made
         self._tell("xboard")
 

@@ -9,6 +9,8 @@ from typing import NoReturn
 
 LONGEST_LINE = 1 << 20
 _LONGEST_NOTE = 400
+# Of what is not UTF-8. Cute Chess writes Latin-1, and older Windows programs the ANSI code page.
+_LEGACY_ENCODING = "mbcs" if sys.platform == "win32" else "latin-1"
 
 
 def leave(status: int) -> NoReturn:
@@ -38,7 +40,7 @@ class Channel:
             try:
                 text = raw.decode()
             except UnicodeDecodeError:
-                text = raw.decode("latin-1")
+                text = raw.decode(_LEGACY_ENCODING, "replace")
             yield from ((line, True) for line in text.rstrip("\r\n").split("\r"))
 
     def send(self, *lines: str) -> None:
