@@ -8,6 +8,7 @@ import click
 from click import option
 
 from engine.errors import UserError
+from engine.resources import require_full_install
 from eval.outcomes import KNOTS
 from eval.versions import Format
 from kingsnake.cli.flags import PATH
@@ -30,6 +31,7 @@ def command(folders: list[Path], out: Path) -> None:
 
     Example: kingsnake calibrate games --out network_outcomes.json
     """
+    require_full_install("calibrating")
     shards = find_shards(folders)
     with claim_file(out, Kind.CHANCES, shards):
         data = Dataset(shards, Recipe(buffer_megabytes=_BUFFER_MEGABYTES))

@@ -9,6 +9,7 @@ from click import option
 
 from bench.executor import LostWorkError, open_executor
 from bench.match.clock import TimeControl
+from engine.resources import require_full_install
 from kingsnake.cli.flags import PATH, Count, Flags, given_in
 from kingsnake.cli.printing import print_json, progress, warn
 from kingsnake.cli.training.lineage import describe
@@ -55,6 +56,7 @@ def command(folder: Path, count: float | None, workers: int, **flags: Any) -> No
 
     Example: kingsnake generation lineage --syzygy tables
     """
+    require_full_install("training")
     given, network = _given_plan(flags), network_in(flags)
     count, losses = count or (1 if flags["positions"] else math.inf), 0
     with claim_folder(folder):

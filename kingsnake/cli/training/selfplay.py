@@ -8,6 +8,7 @@ import click
 from click import option
 
 from bench.executor import open_executor
+from engine.resources import require_full_install
 from eval.nnue.network_file import SHIPPED_NETWORK, NetworkFile, read_network
 from kingsnake.cli import flags as shared
 from kingsnake.cli.flags import PATH, Count, Flags, given_in
@@ -61,6 +62,7 @@ def command(out: Path, positions: int, **flags: Any) -> None:
 
     Example: kingsnake selfplay --positions 1e6 --syzygy tables --out games
     """
+    require_full_install("self-play")
     others = {name: flags[name] for name in ("syzygy", "shard_positions")}
     run = find_run(out, settings_in(flags), network_in(flags), **others)
     with claim_folder(out), open_executor(flags["workers"], flags["scheduler"]) as executor:

@@ -7,6 +7,7 @@ import click
 from click import option
 
 from engine.errors import UserError
+from engine.resources import require_full_install
 from eval.layout import LANES, MAX_KING_BUCKETS, MAX_WIDTH
 from eval.linear.weights import SHIPPED_WEIGHTS, read_weights
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
@@ -95,6 +96,7 @@ def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
 
     Example: kingsnake train games --from old.nnue --width 512 --out new.nnue
     """
+    require_full_install("training")
     if flags["linear"] and flags["start"]:
         raise click.UsageError("--linear and --from exclude each other")
     recipe, shards = Recipe(**given_in(flags, Recipe)), find_shards(folders)

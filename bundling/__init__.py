@@ -1,0 +1,1 @@
+"""Builds the bundles that run without Python, and sets up other systems to try Kingsnake on."""
