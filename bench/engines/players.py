@@ -17,6 +17,7 @@ OWN_COMMAND = "kingsnake"
 
 _DEBIAN_GAMES = "/usr/games"  # where Debian keeps its engines, often off PATH
 _OPTION = re.compile(r"(?:(\d+):)?([^=]+)=(.*)", re.S)
+_WINDOWS_WORD = re.compile(r"""'([^']*)'|((?:"[^"]*"|\S)+)""")
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,10 @@ class Player:
 
 
 def _words(text: str) -> list[str]:
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    if sys.platform == "win32":  # where backslashes and apostrophes belong to paths
-        lexer.escape, lexer.quotes = "", '"'
-    return list(lexer)
+    """On Windows, backslashes belong to paths, and so does an apostrophe inside a word."""
+    if sys.platform == "win32":
+        return [quoted or word.replace('"', "") for quoted, word in _WINDOWS_WORD.findall(text)]
+    return shlex.split(text)
 
 
 def split_command(text: str, folder: Path = Path()) -> tuple[str, ...]:

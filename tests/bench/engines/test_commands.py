@@ -15,6 +15,7 @@ from compiler.cache import CACHE_VARIABLE
         ("win32", r'a.exe --net="D:\b c"', ("a.exe", r"--net=D:\b c")),
         ("win32", r"C:\O'Hara\a#1.exe", (r"C:\O'Hara\a#1.exe",)),
         ("win32", r"\\server\share\a.exe", (r"\\server\share\a.exe",)),
+        ("win32", r"'C:\My Engines\a.exe' b", (r"C:\My Engines\a.exe", "b")),
         ("linux", r"my\ engine 'b c' #1", ("my engine", "b c", "#1")),
     ],
 )
