@@ -1,9 +1,8 @@
-"""The bundles in `dist/`, unpacked and run as a new user would: Windows's, on Linux, under Wine."""
+"""The bundles in `dist/`, unpacked and run as a new user would: Windows's under Wine."""
 
 import os
 import shutil
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,8 +74,6 @@ def bundle(request, tmp_path_factory):
     home.mkdir()
     if system == "linux":
         command, environment = [str(folder / "kingsnake")], {"HOME": str(home), "PATH": ""}
-    elif sys.platform == "win32":
-        command, environment = [str(folder / "kingsnake.exe")], dict(os.environ, PATH="")
     else:
         command, environment = ["wine", f"{folder}/kingsnake.exe"], request.getfixturevalue("wine")
     unpacked = written_times(place)
