@@ -14,10 +14,10 @@ from search.handicap import Handicap, Opponent
 FULL_STRENGTH = 20
 
 # By level. Those below zero have a rating, but no `Skill Level`.
-_NODES = {-5: 20, 0: 20, 6: 40, 9: 120, 12: 500, 15: 2000, 19: 12_000}
-_SWAY = {-5: 1500, 0: 600, 3: 300, 6: 150, 9: 70, 12: 35, 15: 18, 19: 6}
-_FOCUS = {-5: 0.4, 0: 0.9, 6: 1.6, 9: 2.0, 19: 2.0}
-_BEGINNER = min(RATINGS)
+_NODES = {-5: 20, 0: 20, 6: 40, 9: 140, 12: 950, 15: 4800, 19: 23_000}
+_SWAY = {-5: 1500, 0: 750, 3: 500, 6: 180, 9: 65, 12: 29, 15: 11, 19: 3}
+_FOCUS = {-5: 0.4, 0: 0.85, 3: 1.0, 6: 1.45, 9: 1.65, 19: 2.0}
+_HASTE = {-5: 0.85, 0: 0.0, 19: 0.0}
 _MATING_NODES, _MATING_SWAY = 3000, 2.0
 _UNKNOWN_RATING, _OWN_RATING = 2000, 3400
 _ELO_PER_PAWN = 300
@@ -39,8 +39,7 @@ def handicap_at(level: float, seed: int = 0) -> Handicap | None:
         math.exp(_between({n: math.log(value) for n, value in table.items()}, level))
         for table in (_NODES, _SWAY)
     )
-    haste = min(level, 0) / _BEGINNER
-    return Handicap(round(nodes), sway, _between(_FOCUS, level), haste**0.5, seed)
+    return Handicap(round(nodes), sway, _between(_FOCUS, level), _between(_HASTE, level), seed)
 
 
 def handicap_for(board: chess.Board, level: float, seed: int) -> Handicap | None:
@@ -60,6 +59,6 @@ def opponent_in(description: str) -> Opponent:
     """The model of a player, from the title, rating, kind and name that `UCI_Opponent` holds."""
     stated = re.match(r"(?:\S+\s+)??(\d{1,4})(?:\s|$)", description)
     rating = int(stated[1]) if stated else _UNKNOWN_RATING
-    play = handicap_at(level_for(max(RATINGS[_BEGINNER], min(rating, max(RATINGS.values())))))
+    play = handicap_at(level_for(max(min(RATINGS.values()), min(rating, max(RATINGS.values())))))
     assert play
     return Opponent(play, 100 * max(_OWN_RATING - rating, 0) // _ELO_PER_PAWN)

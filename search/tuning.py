@@ -179,15 +179,14 @@ class Tuning(Record):
     mopping_up_closeness: Annotated[int, Range(15, 5, 45)]
     tablebase_depth: Annotated[int, Range(6, 0, 20)]  # added to the depth of a stored outcome
 
-    mcts_exploration: Annotated[int, Range(45, 5, 150)]  # PUCT's constant, in hundredths
+    mcts_exploration: Annotated[int, Range(55, 5, 150)]  # PUCT's constant, in hundredths
     mcts_exploration_visits: Annotated[int, Range(4000, 200, 20000)]  # beyond these it grows
     mcts_settling: Annotated[int, Range(110, 0, 128)]  # 128ths of it that a sure result takes away
-    mcts_caution: Annotated[int, Range(1000, 0, 6000)]  # toward an unvisited move; 16384 is a win
-    mcts_minimax_share: Annotated[int, Range(48, 0, 128)]  # in 128ths; the rest is the mean
+    mcts_caution: Annotated[int, Range(200, 0, 3000)]  # toward an unvisited move; 16384 is a win
     mcts_half_score: Annotated[int, Range(400, 100, 1200)]  # the score that is worth half a win
-    mcts_doubt: Annotated[int, Range(60, 0, 200)]  # in hundredths of a win, after one visit
+    mcts_doubt: Annotated[int, Range(120, 0, 400)]  # in hundredths of a win, after one visit
     mcts_temperature: Annotated[int, Range(100, 60, 200)]  # of the policy, in hundredths
-    mcts_root_temperature: Annotated[int, Range(170, 80, 400)]
+    mcts_root_temperature: Annotated[int, Range(140, 80, 400)]
     mcts_least_prior: Annotated[int, Range(120, 1, 600)]  # 16384 is certainty
     mcts_widening: Annotated[int, Range(3, 1, 8)]  # the children that are added at a time
 

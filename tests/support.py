@@ -34,7 +34,8 @@ CROWDED = (
 def kingsnake(*arguments, **options):
     """Run a subcommand to its end."""
     command = [*KINGSNAKE, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=4 * PATIENCE, **options)
+    text = {"encoding": "utf-8", "errors": "replace"}
+    return subprocess.run(command, capture_output=True, timeout=4 * PATIENCE, **text, **options)
 
 
 def assert_refused(done, cause):

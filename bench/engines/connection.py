@@ -58,7 +58,12 @@ def _go_command(limit: chess.engine.Limit) -> str:
     times = {"wtime": limit.white_clock, "btime": limit.black_clock, "movetime": limit.time}
     times |= {"winc": limit.white_inc, "binc": limit.black_inc}
     numbers = {word: max(round(1000 * t), 1) for word, t in times.items() if t is not None}
-    counts = {"movestogo": limit.remaining_moves, "depth": limit.depth, "nodes": limit.nodes}
+    counts = {
+        "movestogo": limit.remaining_moves,
+        "depth": limit.depth,
+        "nodes": limit.nodes,
+        "mate": limit.mate,
+    }
     words = (f"{word} {n}" for word, n in (numbers | counts).items() if n is not None)
     return " ".join(["go", *words])
 

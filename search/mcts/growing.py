@@ -66,22 +66,18 @@ class TreeSearcher:
             yield (child := self._tree.nodes[index])
             index = child.sibling
 
-    def _value(self, node: TreeNode) -> float:
-        mean = node.total / node.visits
-        return (mean + (node.best - mean) * self._worker.tuning.mcts_minimax_share / 128) / SURE
-
     def _merit(self, node: TreeNode) -> tuple[int, float]:
         """A value that rests on few visits is marked down for it."""
         if not node.visits:
             return UNPROVEN, node.prior - 2 * SURE
-        value = self._value(node)
+        value = node.total / node.visits / SURE
         doubt = (1 - abs(value)) * self._worker.tuning.mcts_doubt / 100
         return node.proof, value - doubt / node.visits**0.5
 
     def _score(self, node: TreeNode) -> Score:
         if node.proof != UNPROVEN:
             return node.proof - 1 if node.proof > DRAW else node.proof + 1
-        value = self._value(node)
+        value = node.total / node.visits / SURE
         score = self._worker.tuning.mcts_half_score * value / (1 - abs(value) or 1 / SURE)
         return max(-MAX_EVALUATION, min(round(score), MAX_EVALUATION))
 

@@ -23,7 +23,6 @@ class TreeNode(Record):
     sibling: Int32
     move: Int16
     prior: Int16
-    best: Int16  # the value of the line of best replies, as minimax would have it
     proof: Int16  # a decisive score, counted from the position after the move; or `UNPROVEN`
     is_complete: bool  # every legal reply has its node
     is_barred: bool  # a root move that the line in hand may not start with

@@ -70,14 +70,11 @@ def _evaluate(worker: Worker, leaf: TreeNode, node: Node) -> Score:
 
 
 @inline
-def _learn_from_children(tree: Tree, parent: TreeNode) -> None:
-    """Minimax, over what is known: a move wins if all replies lose, and loses if one reply wins."""
-    best, best_proof, index = -SURE, -INFINITE, parent.child
+def _prove(tree: Tree, parent: TreeNode) -> None:
+    """Minimax, over what is proven: a move wins if all replies lose, and loses if one wins."""
+    best_proof, index = -INFINITE, parent.child
     while index != NO_NODE:
-        child = tree.nodes[index]
-        best = max(best, child.best) if child.visits else best
-        best_proof, index = max(best_proof, child.proof), child.sibling
-    parent.best = -best
+        best_proof, index = max(best_proof, tree.nodes[index].proof), tree.nodes[index].sibling
     if best_proof > UNPROVEN:
         parent.proof = 1 - best_proof
     elif best_proof < UNPROVEN and parent.is_complete:
@@ -87,14 +84,13 @@ def _learn_from_children(tree: Tree, parent: TreeNode) -> None:
 @inline
 def _back_up(tree: Tree, plies: int, value: Value) -> None:
     """`value` is for the side that made the path's last move."""
-    tree.nodes[tree.path[plies]].best = value
     for ply in range(plies, -1, -1):
         node = tree.nodes[tree.path[ply]]
         node.total, node.visits, value = node.total + value, node.visits + 1, -value
         if node.visits == _MOST_VISITS:
             node.total, node.visits = node.total // 2, node.visits // 2
-        if 0 < ply < plies:
-            _learn_from_children(tree, node)
+        if 0 < ply < plies and tree.nodes[tree.path[ply + 1]].proof != UNPROVEN:
+            _prove(tree, node)
 
 
 @inline

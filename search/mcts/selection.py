@@ -12,13 +12,6 @@ _TAKEN = -1.0
 
 
 @inline
-def value_of(tuning: Tuning, node: TreeNode) -> float:
-    """The playouts' mean is steady, and the best line's value is quick to see a refutation."""
-    mean = node.total / node.visits
-    return mean + (node.best - mean) * tuning.mcts_minimax_share / 128
-
-
-@inline
 def _is_searchable(node: TreeNode) -> bool:
     return node.proof >= UNPROVEN and not node.is_barred
 
@@ -44,7 +37,7 @@ def select(tree: Tree, tuning: Tuning, parent: TreeNode) -> Index:
             if child.visits == 0:  # those after it are unvisited too, and less likely
                 promise = expected - doubt * tuning.mcts_caution + bonus * child.prior
                 return index if promise > highest else chosen
-            promise = value_of(tuning, child) + bonus * child.prior / (1 + child.visits)
+            promise = child.total / child.visits + bonus * child.prior / (1 + child.visits)
             if promise > highest:
                 chosen, highest = index, promise
         index = child.sibling

@@ -54,6 +54,13 @@ def test_it_speaks_uci_without_compiling_and_has_stack_for_the_deepest_search(bu
     assert not errors(lines)
 
 
+def test_it_carries_the_policy_and_runs_mcts_and_the_mate_solver(bundle):
+    with engine_of(bundle) as client:
+        lines = client.go("setoption name Search value MCTS", "go nodes 20000")
+        lines += client.go("position fen kbK5/pp6/1P6/8/8/8/8/R7 w", "go mate 2")
+    assert (best_move(lines).uci(), errors(lines)) == ("a1a6", [])
+
+
 @pytest.mark.parametrize("bundle", ["linux"], indirect=True)
 def test_it_is_ready_within_half_a_second(bundle):
     """The best of many starts, since the machine may be busy."""

@@ -97,6 +97,7 @@ def test_its_lineage_ends_in_the_same_network():
     assert [generation["positions"] for generation in status["generations"][:2]] == [341, 667]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the stored match names a POSIX path")
 def test_its_lineage_finishes_its_match(tmp_path):
     def identity(folder):
         paths = "generation-001/candidate.nnue", "best.nnue"

@@ -25,6 +25,14 @@ def test_a_suite_counts_what_is_solved_and_audits_mates(tmp_path, fake):
     assert_refused(kingsnake("suite", tmp_path / "missing.epd"), "missing.epd")
 
 
+def test_a_suite_can_ask_for_each_mate_with_go_mate(tmp_path):
+    path = tmp_path / "suite.epd"
+    path.write_text("kbK5/pp6/1P6/8/8/8/8/R7 w - - dm 2;")
+    for flags, solved in ((), 0), (("--go-mate",), 1):
+        done = kingsnake("suite", path, "--depth", 1, "--json", *flags)
+        assert json.loads(done.stdout)["solved"] == solved
+
+
 def test_a_comparison_gives_ratios_and_shows_what_pruning_buys(fake):
     done = kingsnake("compare", fake(), "--rounds", 1, "--movetime", 0.02, "--depth", 4, "--json")
     results = json.loads(done.stdout)

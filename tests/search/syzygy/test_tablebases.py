@@ -130,6 +130,7 @@ def test_endings_of_three_to_seven_pieces_are_numbered_as_python_chess_does(tmp_
                 seen.append(tables.probe(probe_outcome, board))
                 assert seen[-1] == oracle.probe_wdl(board), board.fen()
     assert set(seen) == {-2, -1, 1, 2}
+    del tables  # Windows deletes no mapped file
     (tmp_path / f"{name}.rtbw").unlink()
 
 
