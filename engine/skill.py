@@ -14,10 +14,10 @@ from search.handicap import Handicap, Opponent
 FULL_STRENGTH = 20
 
 # By level. Those below zero have a rating, but no `Skill Level`.
-_NODES = {-5: 20, 0: 20, 6: 40, 9: 140, 12: 950, 15: 4800, 19: 23_000}
-_SWAY = {-5: 1500, 0: 750, 3: 500, 6: 180, 9: 65, 12: 29, 15: 11, 19: 3}
-_FOCUS = {-5: 0.4, 0: 0.85, 3: 1.0, 6: 1.45, 9: 1.65, 19: 2.0}
-_HASTE = {-5: 0.85, 0: 0.0, 19: 0.0}
+_NODES = {-5: 20, 0: 20, 6: 40, 9: 150, 12: 1100, 15: 4800, 19: 23_000}
+_SWAY = {-5: 1500, 0: 1000, 3: 520, 6: 180, 9: 65, 12: 29, 15: 11, 19: 3}
+_FOCUS = {-5: 0.4, 0: 0.7, 3: 0.95, 6: 1.45, 9: 1.65, 19: 2.0}
+_HASTE = {-5: 0.92, 0: 0.0, 19: 0.0}
 _MATING_NODES, _MATING_SWAY = 3000, 2.0
 _UNKNOWN_RATING, _OWN_RATING = 2000, 3400
 _ELO_PER_PAWN = 300

@@ -7,6 +7,7 @@ exact values off it, so each question is put as a null window.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bitboards.layout import NO_MOVE, Move, Position
@@ -20,11 +21,14 @@ from search.results import Finding
 
 # These are in the centipawns that are shown.
 MARGIN = 20  # the most true value that is given up
+_COST = 12  # what an alternative is taken to give up
+_GUESSWORK = 1
 _AHEAD = 50  # from here on, the best move is played
 _ERRORS = (30, 80, 200)  # a smaller one could be the search's own noise
 _SPREAD = 150  # of the curve from scores to results
 
 _LEAST_DEPTH, _SCREENING_PLIES, _REPLY_PLIES = 8, 4, 4
+_GLANCE = 3
 _ALTERNATIVES, _REPLIES, _LEAST_CHANCE = 3, 6, 0.1
 
 
@@ -43,8 +47,9 @@ class PracticalPlay(NamedTuple):
         if not is_open or best.bound != EXACT or best.depth < _LEAST_DEPTH:
             return best
         floor = best.score - self._units(MARGIN)
+        cost = self._result(best.score) - self._result(best.score - self._units(_COST))
         hopes = {
-            move: self._expected(move, (best.score + floor) // 2, best.depth)
+            move: self._expected(move, best.score, best.depth) - cost
             for move in self._alternatives(best, moves, floor)
         }
         to_beat = self._expected(best.moves[0], best.score, best.depth) if hopes else math.inf
@@ -71,12 +76,13 @@ class PracticalPlay(NamedTuple):
     def _replies(self, move: Move, our_depth: Depth) -> dict[Move, float]:
         """How likely the opponent is to play the best reply, and each of the natural ones."""
         core, worker, play = self.core, self.worker, self.opponent.play
+        play = replace(play, sway=max(play.sway, _GUESSWORK))
         soundest = core.likeliest_reply(worker, move)
         if soundest == NO_MOVE:
             return {}
         policy = self.policy(worker.stack[1].position)
         replies = {soundest, *sorted(policy, key=policy.__getitem__)[-_REPLIES:]}
-        depth = min(round(math.log2(play.nodes / 20) * 0.6), our_depth // 3)
+        depth = min(round(math.log2(play.nodes / 20) * 0.6), our_depth // _GLANCE)
         table, worker.table = worker.table, self.glance
         scores = {
             r: -core.search_after(worker, move, r, depth, -INFINITE, INFINITE) for r in replies
