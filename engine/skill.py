@@ -1,7 +1,6 @@
 """Strength levels for human opponents. They count nodes, so they are the same on any CPU."""
 
 import math
-import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,7 +8,7 @@ from dataclasses import replace
 import chess
 
 from engine.options import RATINGS
-from search.handicap import Handicap, Opponent
+from search.handicap import Handicap
 
 FULL_STRENGTH = 20
 
@@ -19,8 +18,6 @@ _SWAY = {-5: 1500, 0: 1000, 3: 520, 6: 180, 9: 65, 12: 29, 15: 11, 19: 3}
 _FOCUS = {-5: 0.4, 0: 0.7, 3: 0.95, 6: 1.45, 9: 1.65, 19: 2.0}
 _HASTE = {-5: 0.92, 0: 0.0, 19: 0.0}
 _MATING_NODES, _MATING_SWAY = 3000, 2.0
-_UNKNOWN_RATING, _OWN_RATING = 2000, 3400
-_ELO_PER_PAWN = 300
 
 
 def _between(table: Mapping[int, float], key: float) -> float:
@@ -53,12 +50,3 @@ def handicap_for(board: chess.Board, level: float, seed: int) -> Handicap | None
 def level_for(elo: int) -> float:
     """The level, with its fraction, that plays at a rating within the range of `RATINGS`."""
     return _between({rating: level for level, rating in RATINGS.items()}, elo)
-
-
-def opponent_in(description: str) -> Opponent:
-    """The model of a player, from the title, rating, kind and name that `UCI_Opponent` holds."""
-    stated = re.match(r"(?:\S+\s+)??(\d{1,4})(?:\s|$)", description)
-    rating = int(stated[1]) if stated else _UNKNOWN_RATING
-    play = handicap_at(level_for(max(min(RATINGS.values()), min(rating, max(RATINGS.values())))))
-    assert play
-    return Opponent(play, 100 * max(_OWN_RATING - rating, 0) // _ELO_PER_PAWN)

@@ -4,7 +4,6 @@ Each searcher iterates in a thread of its own. The first leads: its iterations a
 timed. The calling thread watches the clock.
 """
 
-import math
 import time
 from dataclasses import replace
 from functools import partial
@@ -26,7 +25,6 @@ _LONG_SEARCH = 3.0  # seconds; before that, iterations follow each other too fas
 _POLL = 0.2  # seconds between looks at the root move in hand
 _MATE_HUNT_ITERATIONS = 24  # past the mate's length in plies, after which the search gives up
 _HANDICAP_OVERRUN = 3  # a weak level may search this many times its nodes to finish an iteration
-_PLAIN_SHARE = 0.45  # of a fixed limit: in practical play, no iteration starts after it
 _TIME_SCRAMBLE = 0.003  # seconds; with no more for a move, reporting would use up much of it
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
 
@@ -48,9 +46,6 @@ class Search:
         self._budget = plan_budget(
             algorithm.tuning, request.limit, request.overhead, is_forced, request.may_ponder
         )
-        self._practical_choice: Finding | None = None
-        if request.opponent:
-            self._budget.soft = min(self._budget.soft, self._budget.hard * _PLAIN_SHARE)
         self._problem: Problem | None = None
         if request.limit.mate is not None:
             self._problem = Problem(root, request.limit.mate, self._moves, request.wants_all_keys)
@@ -128,38 +123,25 @@ class Search:
                 return
             if leads:
                 self._report(searcher.findings)
-                if self._has_seen_enough(searcher, number == last):
+                if self._has_seen_enough(searcher):
                     return
 
-    def _has_seen_enough(self, leader: Searcher, is_last: bool) -> bool:
+    def _has_seen_enough(self, leader: Searcher) -> bool:
         best, limit, handicap = leader.findings[0], self._request.limit, self._request.handicap
         if handicap and leader.nodes >= handicap.nodes:
             return True
         self._budget.note_iteration(best.moves[0], best.score, leader.effort(best.moves[0]))
         plies_past_mate = best.depth - (MATE - abs(best.score))
         is_mate_certain = plies_past_mate >= self._algorithm.tuning.mate_confirmation_plies
-        is_due = self._budget.is_spent(self._elapsed()) or (
+        self._would_have_moved = self._budget.is_spent(self._elapsed()) or (
             is_mate_certain and limit.clock is not None
         )
-        if self._request.opponent:
-            is_due |= is_last or self._nodes() >= (limit.nodes or math.inf) * _PLAIN_SHARE
-            self._practical_choice = self._choose_practically(best) if is_due else None
-        self._would_have_moved = is_due
         is_free = leader.nodes >= _LEAST_NODES and not self._request.control.is_pondering
         return self._would_have_moved and is_free
-
-    def _choose_practically(self, best: Finding) -> Finding:
-        moves = [] if self._verdicts else self._moves
-        return self._algorithm.practical_choice(best, moves, self._request)
-
-    def _nodes(self) -> int:
-        return sum(searcher.nodes for searcher in self._searchers)
 
     def _best_informed(self) -> list[Finding]:
         """Only the leader has several lines, and only it is sure to have reached a set depth."""
         findings = self._searchers[0].findings
-        if self._practical_choice:
-            return [self._practical_choice]
         if len(findings) > 1 or self._request.limit.depth is not None:
             return findings
         return [elect([searcher.findings[0] for searcher in self._searchers])]
@@ -181,7 +163,7 @@ class Search:
         return Result(
             lines=lines,
             ponder=lines[0].moves[1] if len(lines[0].moves) > 1 else None,
-            nodes=self._nodes(),
+            nodes=sum(searcher.nodes for searcher in self._searchers),
             time=self._elapsed(),
             hash_full=self._algorithm.permille_full(),
             tablebase_hits=len(self._verdicts) + sum(s.tablebase_hits for s in self._searchers),

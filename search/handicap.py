@@ -40,21 +40,3 @@ class Handicap:
 
     def is_hasty(self, key: Key) -> bool:
         return random.Random(f"{self.seed} {key} haste").random() < self.haste
-
-    def chances(
-        self, policy: Mapping[Move, float], scores: Mapping[Move, Score]
-    ) -> dict[Move, float]:
-        """Among the moves that it has given `scores`."""
-        best = max(scores.values())
-        weights = {
-            m: policy[m] ** self.focus * math.exp((s - best) / self.sway) for m, s in scores.items()
-        }
-        return {move: weight / sum(weights.values()) for move, weight in weights.items()}
-
-
-@dataclass(frozen=True)
-class Opponent:
-    """The model of a player, for practical play."""
-
-    play: Handicap
-    weakness: int  # the lead, in centipawns, with which it would hold us to even results

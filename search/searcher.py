@@ -11,7 +11,7 @@ import chess
 
 from bitboards.layout import Move, MoveList
 from eval.outcomes import Scale
-from search.handicap import Handicap, Opponent
+from search.handicap import Handicap
 from search.limits import Control, Limit
 from search.results import Finding, Result
 from search.syzygy.ranking import Root
@@ -34,7 +34,6 @@ class Request:
     chess960: bool = False
     scale: Scale = field(default_factory=Scale)
     handicap: Handicap | None = None
-    opponent: Opponent | None = None  # for practical play
 
 
 class Searcher(Protocol):
@@ -76,9 +75,6 @@ class Algorithm(Protocol):
 
     def searcher(self, thread: int, ranks: Mapping[Move, int], line_count: int) -> Searcher:
         """`ranks` holds the root's moves. No line may start with one while a higher is unused."""
-
-    def practical_choice(self, best: Finding, moves: Sequence[Move], request: Request) -> Finding:
-        """Of these moves, the one that promises most against the request's opponent."""
 
 
 def allow_moves(allowed: MoveList, ranks: Mapping[Move, int], taken: Container[Move]) -> list[Move]:

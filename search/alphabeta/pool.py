@@ -17,17 +17,14 @@ from eval.policy.layout import Choice, Policy
 from eval.policy.policy_file import SHIPPED_POLICY, read_policy
 from search.alphabeta.deepening import IterativeDeepening
 from search.alphabeta.layout import Bucket, Table, Worker
-from search.alphabeta.practical import PracticalPlay
 from search.core import Core
 from search.handicap import Handicap
-from search.results import Finding
-from search.searcher import Request, Searcher
+from search.searcher import Searcher
 from search.syzygy.library import Library
 from search.syzygy.ranking import Root
 from search.tuning import Tuning
 
 _BUCKETS_PER_MEGABYTE = (1 << 20) // size_of(Bucket)
-_GLANCE_BUCKETS = 256
 
 
 @dataclass(frozen=True)
@@ -72,13 +69,6 @@ class ThreadPool:
         """The shipped one, unless another is set. The default search has no use for it."""
         return read_policy(SHIPPED_POLICY)
 
-    @cached_property
-    def _glance(self) -> Table:
-        table = allocate(Table)
-        table.buckets, table.bucket_count = allocate_array(Bucket, _GLANCE_BUCKETS), _GLANCE_BUCKETS
-        table.tuning = self.tuning
-        return table
-
     def resize_table(self, megabytes: float) -> None:
         """Replace the table with an empty one. If memory runs out, the old one stays."""
         count = int(megabytes * _BUCKETS_PER_MEGABYTE)
@@ -109,7 +99,6 @@ class ThreadPool:
         """Forget all that earlier searches have learned."""
         zero(self._buckets)
         self.table.age = 0
-        vars(self).pop("_glance", None)
         for worker in self.workers:
             zero(worker.histories)
 
@@ -148,11 +137,6 @@ class ThreadPool:
             if self.handicap.is_hasty(position.key):
                 ranks = {move: worker.bias[move] for move in ranks}
         return IterativeDeepening(self.core, worker, ranks, line_count)
-
-    def practical_choice(self, best: Finding, moves: Sequence[Move], request: Request) -> Finding:
-        assert request.opponent
-        parts = self.core, self.leader, self._glance, self.chances
-        return PracticalPlay(*parts, request.opponent, request.scale).choose(best, moves)
 
     def chances(self, position: Position) -> dict[Move, float]:
         """The policy's, for each legal move."""

@@ -7,8 +7,7 @@ from compiler.records import allocate, allocate_array, size_of, view_as, zero
 from search.alphabeta.pool import ThreadPool
 from search.mcts.growing import TreeSearcher
 from search.mcts.layout import NO_NODE, Tree, TreeNode
-from search.results import Finding
-from search.searcher import Request, Searcher
+from search.searcher import Searcher
 
 _TABLE_SHARE = 1 / 16  # of the memory, for the quiescence search
 _LEAST_TREE, _LARGEST_TREE = 2048, (1 << 31) - 1  # nodes; any root's moves fit the least
@@ -44,10 +43,6 @@ class TreePool(ThreadPool):
         tree.policy = self.policy
         tree.exploration = self.tuning.mcts_exploration / 100 * _VARIETY[thread % len(_VARIETY)]
         return TreeSearcher(self.core, self.workers[thread], tree, ranks, line_count)
-
-    def practical_choice(self, best: Finding, moves: Sequence[Move], request: Request) -> Finding:
-        """That needs alpha-beta's depths."""
-        return best
 
     def permille_full(self) -> int:
         return 1000 * self.trees[0].used // self.trees[0].capacity

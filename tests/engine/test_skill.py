@@ -1,3 +1,4 @@
+import math
 import random
 from collections import Counter
 from itertools import pairwise
@@ -99,4 +100,7 @@ def test_biased_scores_choose_each_move_with_the_model_s_chance():
     for key in range(4000):
         biases = handicap.biases(policy, key)
         wins[max(scores, key=lambda move: scores[move] + biases[move])] += 1 / 4000
-    assert wins == pytest.approx(handicap.chances(policy, scores), abs=0.03)
+    weights = {move: policy[move] ** 2 * math.exp(scores[move] / 50) for move in policy}
+    assert wins == pytest.approx(
+        {m: w / sum(weights.values()) for m, w in weights.items()}, abs=0.03
+    )
