@@ -20,7 +20,7 @@ def test_the_page_of_options_matches_the_engine():
     assert listed == [
         (
             option.name,
-            "" if option.default is None else str(option.default).lower(),
+            "" if option.default is None else option.declaration().split(" default ")[1].split()[0].replace("<empty>", ""),
             f"{option.low} to {option.high}" if option.high else "",
         )
         for option in OPTIONS
