@@ -32,6 +32,7 @@ class Problem:
 
     def __post_init__(self) -> None:
         self.moves = min(max(self.moves, 1), LONGEST_MATE)
+        self.position = bytes(raw_bytes(self.root.position))  # a search that runs may alter its own
 
     @property
     def undecided(self) -> list[Move]:
@@ -65,7 +66,7 @@ class MateSearcher:
         self._buckets = solver.buckets = allocate_array(ClaimBucket, solver.bucket_count)
         solver.counter.only_counts = True
         raw_bytes(solver.game)[:] = raw_bytes(problem.root.key_history)
-        raw_bytes(solver.frames[0].position)[:] = raw_bytes(problem.root.position)
+        raw_bytes(solver.frames[0].position)[:] = problem.position
         self._node_limit, self._depth, self._iterations_since_answer = UNLIMITED_NODES, 0, 0
         self.current_move, self.likeliest_reply = playing.current_move, playing.likeliest_reply
         self.effort = playing.effort

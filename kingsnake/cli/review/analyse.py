@@ -86,10 +86,8 @@ def command(position: list[str], **flags: Any) -> None:
 
     Example: kingsnake analyse startpos --explain
     """
-    text, limit = (
-        " ".join(position),
-        Limit(time=flags["movetime"], depth=flags["depth"], nodes=flags["nodes"]),
-    )
+    text = " ".join(position)
+    limit = Limit(time=flags["movetime"], depth=flags["depth"], nodes=flags["nodes"])
     is_file = text != "startpos" and (os.path.exists(text) or not _LIKE_A_FEN.match(text))  # noqa: PTH110
     if limit == Limit():
         limit = Limit(time=1.0 if is_file else _SECONDS)
@@ -105,13 +103,10 @@ def command(position: list[str], **flags: Any) -> None:
     )
     if isinstance(record := next(read_epd([fen])), BadRecord):
         raise UserError(record.cause)
-    engine, lines = (
-        engine_with(flags["options"]),
-        flags["lines"] or (1 if limit.mate else _SHOWN_LINES),
-    )
+    engine = engine_with(flags["options"])
+    lines = flags["lines"] or (1 if limit.mate else _SHOWN_LINES)
     if not (flags["as_json"] or flags["format"]):
         return show_analysis(engine, record.board, limit, lines, flags["explain"])
     form = flags["format"] or "jsonl"
-    return show(
-        heading(form, limit) + FORMATS[form](analyse(engine, record, Control(), limit, lines))
-    )
+    analysis = analyse(engine, record, Control(), limit, lines)
+    return show(heading(form, limit) + FORMATS[form](analysis))

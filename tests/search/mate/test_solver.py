@@ -76,6 +76,11 @@ def test_a_cook_shows_however_the_moves_are_divided(threads):
     assert {board.san(key) for key in keys} == {"Kb6", "Kc7"}
 
 
+def test_no_thread_finds_a_mate_that_comes_after_the_fifty_move_limit():
+    engine, board = Engine({"Threads": 8}), chess.Board("k7/8/2K5/8/8/8/8/7R w - - 98 90")
+    assert not any(solve(engine, board, 2) for _ in range(20))
+
+
 def test_a_move_that_repeats_a_third_time_is_no_key(engine):
     board = chess.Board("k7/8/1K6/8/8/8/8/7R b - - 0 1")
     for san in ["Kb8", "Kc6", "Ka8", "Kb6", "Kb8", "Kc6", "Ka8"]:
