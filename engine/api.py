@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -18,7 +19,7 @@ from engine.options import OPTIONS, Value, find_option
 from engine.perft import count_by_move
 from engine.positions import GameFollower
 from engine.resources import require_memory, require_threads
-from engine.skill import handicap_for, level_for
+from engine.skill import handicap_for, level_for, opponent_in
 from eval.layout import Features
 from eval.linear.weights import Share, shares
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
@@ -150,6 +151,9 @@ class Engine:
                 handicap=self._handicap(board),
             )
             is_playing = not (is_analysis or self._is_analysis(request))
+            is_practical = self._values["Practical Play"] and self._values["Search"] == "AlphaBeta"
+            if is_playing and is_practical and not request.handicap:
+                request = replace(request, opponent=opponent_in(str(self._values["UCI_Opponent"])))
             played = self._consult_book(board, request) if is_playing else None
             return played or Search(self._pool, request).run()
 
@@ -181,7 +185,7 @@ class Engine:
         """What the tablebases say of the board, if they hold it."""
         with self._lock:
             self._set_game(board)
-            return probe_root(self._pool.begin_search(None))
+            return probe_root(self._pool.begin_search())
 
     def perft(
         self, board: chess.Board, depth: int, *, control: Control | None = None

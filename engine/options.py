@@ -84,6 +84,8 @@ OPTIONS = (
     Option("Skill Level", 20, 0, 20),
     Option("UCI_LimitStrength", False),
     Option("UCI_Elo", 1500, min(RATINGS.values()), max(RATINGS.values())),
+    Option("Practical Play", False),
+    Option("UCI_Opponent", ""),
 )
 
 

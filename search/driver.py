@@ -35,7 +35,7 @@ class Search:
     def __init__(self, algorithm: Algorithm, request: Request) -> None:
         self._started = time.perf_counter()
         self._algorithm, self._request = algorithm, request
-        self._root = root = algorithm.begin_search(request.handicap)
+        self._root = root = algorithm.begin_search(request.handicap, request.opponent)
         wanted = request.root_moves
         chosen = [m for m in root.moves if wanted and decode_move(m, request.chess960) in wanted]
         self._moves = chosen or root.moves
@@ -140,9 +140,9 @@ class Search:
         return self._would_have_moved and is_free
 
     def _best_informed(self) -> list[Finding]:
-        """Only the leader has several lines, and only it is sure to have reached a set depth."""
+        """Only the leader has several lines, sets traps, and is sure to reach a set depth."""
         findings = self._searchers[0].findings
-        if len(findings) > 1 or self._request.limit.depth is not None:
+        if len(findings) > 1 or self._request.opponent or self._request.limit.depth is not None:
             return findings
         return [elect([searcher.findings[0] for searcher in self._searchers])]
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from bitboards.layout import Key, Move
 from eval.layout import Score
+from search.layout import Depth
 
 _LARGEST_BIAS = 5000
 
@@ -40,3 +41,22 @@ class Handicap:
 
     def is_hasty(self, key: Key) -> bool:
         return random.Random(f"{self.seed} {key} haste").random() < self.haste
+
+    def chances(
+        self, policy: Mapping[Move, float], scores: Mapping[Move, Score]
+    ) -> dict[Move, float]:
+        """Among the moves that it has given `scores`."""
+        best = max(scores.values())
+        weights = {
+            m: policy[m] ** self.focus * math.exp((s - best) / self.sway) for m, s in scores.items()
+        }
+        return {move: weight / sum(weights.values()) for move, weight in weights.items()}
+
+
+@dataclass(frozen=True)
+class Opponent:
+    """The model of a player, for practical play."""
+
+    play: Handicap
+    foresight: Depth  # how far it looks beyond a move of its own
+    hope: Score  # what its errors to come are worth to us, with all the pieces on the board

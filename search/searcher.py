@@ -11,7 +11,7 @@ import chess
 
 from bitboards.layout import Move, MoveList
 from eval.outcomes import Scale
-from search.handicap import Handicap
+from search.handicap import Handicap, Opponent
 from search.limits import Control, Limit
 from search.results import Finding, Result
 from search.syzygy.ranking import Root
@@ -34,6 +34,7 @@ class Request:
     chess960: bool = False
     scale: Scale = field(default_factory=Scale)
     handicap: Handicap | None = None
+    opponent: Opponent | None = None  # for practical play
 
 
 class Searcher(Protocol):
@@ -69,7 +70,7 @@ class Algorithm(Protocol):
     threads: int
     megabytes: int
 
-    def begin_search(self, handicap: Handicap | None) -> Root: ...
+    def begin_search(self, handicap: Handicap | None, opponent: Opponent | None) -> Root: ...
     def stop_probing(self) -> None: ...
     def permille_full(self) -> int: ...
 

@@ -108,7 +108,7 @@ def time_probing(folder: str) -> tuple[float, float]:
     with chess.syzygy.open_tablebase(folder) as tablebase:
         for board in _endings(3000):
             pool.set_game(*game_of(board))
-            pool.begin_search(None)
+            pool.begin_search()
             prober, move = pool.leader.prober, next(iter(board.legal_moves))
             prober.positions[0], code = pool.leader.stack[0].position, encode_move(board, move)
             board.push(move)

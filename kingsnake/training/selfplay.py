@@ -61,7 +61,7 @@ def _player(run: Run) -> ThreadPool:
     if run.syzygy:
         pool.use_tablebases(Probing(open_tables(run.syzygy), run.settings.table_pieces))
     pool.set_game(outline_of(chess.Board()), [])
-    pool.begin_search(None)  # which hands the tablebases to the worker
+    pool.begin_search()  # which hands the tablebases to the worker
     return pool
 
 

@@ -5,13 +5,14 @@ pieces or their last moves. Correction history remembers how far the search has 
 """
 
 from bitboards.basics import clamp, opponent
-from bitboards.layout import NO_MOVE, PAWN, QUEEN, Position
-from bitboards.position import is_noisy, occupancy
-from compiler.intrinsics import count_bits, scale_below
+from bitboards.layout import NO_MOVE
+from bitboards.position import is_noisy
+from compiler.intrinsics import scale_below
 from compiler.jit import inline
 from eval.endings import cannot_win
 from eval.evaluate import evaluate
 from eval.layout import MAX_EVALUATION, Score
+from search.alphabeta.hope import material_left, with_hope
 from search.alphabeta.layout import CORRECTION_KINDS, CORRECTION_SLOTS, BySide, Node, Worker
 from search.alphabeta.mopping_up import is_mopping_up, mop_up
 from search.alphabeta.ordering.history import earlier_move, history_gravity, with_latest
@@ -22,7 +23,7 @@ from search.scores import is_decisive, proves_side_of
 # Positions are alike by `WHITE`'s non-pawns, by `BLACK`'s, or by one of these.
 _PAWNS, _LAST_TWO_MOVES, _LAST_AND_FOURTH_MOVES = range(2, CORRECTION_KINDS)
 _WEIGHT_BITS = 12
-_USUAL_PIECES = 12
+_USUAL_MATERIAL = 10  # that of a late middlegame
 _SCRAMBLER = 0x2545F4914F6CDD1D
 
 
@@ -48,23 +49,19 @@ def correction(worker: Worker, node: Node) -> Score:
 
 
 @inline
-def _surplus_material(position: Position) -> int:
-    """How many more pieces there are than in a late middlegame. A queen counts as three."""
-    pieces = count_bits(occupancy(position) ^ position.by_type[PAWN])
-    return pieces + 2 * count_bits(position.by_type[QUEEN]) - _USUAL_PIECES
-
-
-@inline
 def corrected(worker: Worker, node: Node, evaluation: Score) -> Score:
     """An advantage also fades as the fifty-move rule nears, so the search seeks progress."""
     tuning, position, error = worker.tuning, node.position, correction(worker, node)
     node.correction = abs(error)
     if is_mopping_up(position) and tuning.mopping_up:
         return mop_up(tuning, position)
-    evaluation += evaluation * _surplus_material(position) * tuning.material_scale >> 10
+    surplus = material_left(position) - _USUAL_MATERIAL
+    evaluation += evaluation * surplus * tuning.material_scale >> 10
     if tuning.fifty_move_fade:
         evaluation -= int(evaluation * position.halfmove_clock / tuning.fade_plies)
     evaluation += error
+    if worker.hope:
+        evaluation = with_hope(worker, node, evaluation)
     leader = position.side if evaluation > DRAW else opponent(position.side)
     if cannot_win(position, leader) and tuning.drawn_endings:
         evaluation = DRAW

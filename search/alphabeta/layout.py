@@ -36,6 +36,7 @@ class Table(Record):
     buckets: Array[Bucket]
     bucket_count: int
     age: int
+    salt: int  # searches that value positions differently do not find each other's entries
     tuning: Link[Tuning]
 
 
@@ -133,6 +134,7 @@ class Worker(Record):
     root_move: Move  # the one being searched
     selective_depth: int
     first_null_move_ply: int  # while a null move is being verified
+    hope: Score  # in practical play, what a full board adds for the root's mover
     tuning: Tuning
     key_history: KeyHistory
     root_moves: MoveList  # the moves that the root may choose from

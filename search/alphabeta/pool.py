@@ -17,14 +17,16 @@ from eval.policy.layout import Choice, Policy
 from eval.policy.policy_file import SHIPPED_POLICY, read_policy
 from search.alphabeta.deepening import IterativeDeepening
 from search.alphabeta.layout import Bucket, Table, Worker
+from search.alphabeta.traps import ChanceNodes, TrapSetting
 from search.core import Core
-from search.handicap import Handicap
+from search.handicap import Handicap, Opponent
 from search.searcher import Searcher
 from search.syzygy.library import Library
 from search.syzygy.ranking import Root
 from search.tuning import Tuning
 
 _BUCKETS_PER_MEGABYTE = (1 << 20) // size_of(Bucket)
+_GLANCE_BUCKETS = 256
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class ThreadPool:
         self._network: Network | None = None
         self._probing, self._choice = Probing(), allocate(Choice)
         self.handicap: Handicap | None = None
+        self._opponent: Opponent | None = None
         self.resize_table(megabytes)
         self.resize(1)
 
@@ -111,13 +114,17 @@ class ThreadPool:
             raw_bytes(helper.key_history)[:] = raw_bytes(self.leader.key_history)
             raw_bytes(helper.stack[0].position)[:] = raw_bytes(self.leader.stack[0].position)
 
-    def begin_search(self, handicap: Handicap | None) -> Root:
+    def begin_search(
+        self, handicap: Handicap | None = None, opponent: Opponent | None = None
+    ) -> Root:
         """Prepare every worker for the game that is set. A handicap rules out the tablebases."""
         self.core.age_table(self.table)
-        self.handicap = handicap
+        self.handicap, self._opponent = handicap, opponent
+        hope = opponent.hope if opponent else 0
+        self.table.salt = -hope if self.leader.stack[0].position.side else hope
         for worker in self.workers:
             self.core.begin_search(worker)
-            worker.prober.max_pieces = 0
+            worker.hope, worker.prober.max_pieces = hope, 0
             if (library := self._probing.library) and not handicap:
                 worker.prober.tablebases = library.record
                 worker.prober.max_pieces = min(self._probing.max_pieces, library.max_pieces)
@@ -129,6 +136,9 @@ class ThreadPool:
 
     def searcher(self, thread: int, ranks: Mapping[Move, int], line_count: int) -> Searcher:
         worker = self.workers[thread]
+        if self._opponent and worker is self.leader:
+            parts = self.core, worker, self._small_table(), self.chances, self._opponent
+            return TrapSetting(ChanceNodes(*parts), ranks)
         if self.handicap:
             position = worker.stack[0].position
             policy = {m: p for m, p in self.chances(position).items() if m in ranks}
@@ -151,6 +161,12 @@ class ThreadPool:
         """Until the next search."""
         for worker in self.workers:
             worker.prober.max_pieces = 0
+
+    def _small_table(self) -> Table:
+        table = allocate(Table)
+        table.buckets, table.bucket_count = allocate_array(Bucket, _GLANCE_BUCKETS), _GLANCE_BUCKETS
+        table.tuning = self.tuning
+        return table
 
     def _equip(self) -> None:
         self.table.tuning = self.tuning

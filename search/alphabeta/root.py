@@ -12,10 +12,10 @@ from eval.endings import cannot_win
 from eval.layout import Score
 from eval.nnue.accumulators import start_from
 from search.alphabeta.layout import MoveSequence, Variation, Worker
-from search.alphabeta.negamax import begin_moves, prepare, search_move
+from search.alphabeta.negamax import begin_moves, prepare, search, search_move
 from search.alphabeta.ordering.history import NO_RECENT_MOVES, learn_from_success, remember_failure
 from search.alphabeta.ordering.picker import next_move
-from search.alphabeta.table import probe, store
+from search.alphabeta.table import NO_ENTRY, probe, store
 from search.alphabeta.tree import child_of, descend, is_stopped, join_line
 from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth
 from search.scores import bound_of, is_decisive, shifted
@@ -172,6 +172,17 @@ def likeliest_reply(worker: Worker, move: Move) -> Move:
     child.threatened = threatened_squares(child.position)
     begin_moves(child)
     return next_move(worker, child)
+
+
+@kernel
+def search_after(
+    worker: Worker, move: Move, reply: Move, depth: Depth, alpha: Score, beta: Score
+) -> Score:
+    """The value, to the root's mover, of a move and its reply."""
+    child = descend(worker, worker.stack[0], move)
+    child.entry, child.threatened = NO_ENTRY, threatened_squares(child.position)
+    prepare(worker, child, False)
+    return search(worker, descend(worker, child, reply), depth, alpha, beta, False)
 
 
 @kernel

@@ -71,8 +71,8 @@ def _bucket_for(table: Table, key: Key) -> Bucket:
 
 
 @inline
-def _check_for(key: Key) -> int:
-    return (key << 32) >> 32
+def _check_for(table: Table, key: Key) -> int:
+    return ((key ^ table.salt) << 32) >> 32
 
 
 @inline
@@ -86,7 +86,7 @@ def probe(table: Table, key: Key) -> Entry:
     bucket, found = _bucket_for(table, key), NO_ENTRY
     for slot in range(BUCKET_ENTRIES):  # no early exit: a CPU cannot predict which slot matches
         entry = bucket.entries[slot]
-        found = entry if bucket.checks[slot] == _check_for(key) else found
+        found = entry if bucket.checks[slot] == _check_for(table, key) else found
     return found
 
 
@@ -99,7 +99,7 @@ def _slot_for(table: Table, bucket: Bucket, key: Key) -> int:
         staleness = table.tuning.table_plies_per_age * _searches_since(table, entry)
         worth = stored_depth(entry) - staleness
         worth = -1000 if entry == NO_ENTRY else worth
-        worth = -2000 if bucket.checks[slot] == _check_for(key) else worth
+        worth = -2000 if bucket.checks[slot] == _check_for(table, key) else worth
         cheapest = min(cheapest, 8 * worth + slot)
     return cheapest & 7
 
@@ -113,7 +113,7 @@ def store(table: Table, node: Node, depth: Depth, bound: int, score: Score, move
     key = node.position.key
     bucket = _bucket_for(table, key)
     slot = _slot_for(table, bucket, key)
-    if bucket.checks[slot] == _check_for(key):
+    if bucket.checks[slot] == _check_for(table, key):
         old = bucket.entries[slot]
         slack = table.tuning.table_overwrite_slack + table.tuning.table_pv_slack * node.was_pv
         is_outranked = depth + slack <= stored_depth(old) and _searches_since(table, old) == 0
@@ -122,7 +122,7 @@ def store(table: Table, node: Node, depth: Depth, bound: int, score: Score, move
             return
         if move == NO_MOVE:
             move = stored_move(old)
-    bucket.checks[slot] = _check_for(key)
+    bucket.checks[slot] = _check_for(table, key)
     bucket.entries[slot] = (
         move
         | bound << _BOUND

@@ -1,4 +1,3 @@
-import math
 import random
 from collections import Counter
 from itertools import pairwise
@@ -8,7 +7,7 @@ import pytest
 
 from engine import Engine, Limit
 from engine.options import find_option
-from engine.skill import FULL_STRENGTH, handicap_at, level_for
+from engine.skill import FULL_STRENGTH, handicap_at, handicap_for, level_for
 from search.handicap import Handicap
 from tests.support import KIWIPETE, random_game
 
@@ -19,7 +18,7 @@ def test_each_level_sees_more_and_misjudges_less():
     for lower, higher in pairwise(map(handicap_at, range(FULL_STRENGTH))):
         assert lower.nodes <= higher.nodes
         assert lower.sway > higher.sway
-    assert handicap_at(FULL_STRENGTH) is None
+    assert handicap_for(chess.Board(), FULL_STRENGTH, 0) is None
 
 
 def test_ratings_span_the_levels_in_order():
@@ -100,7 +99,4 @@ def test_biased_scores_choose_each_move_with_the_model_s_chance():
     for key in range(4000):
         biases = handicap.biases(policy, key)
         wins[max(scores, key=lambda move: scores[move] + biases[move])] += 1 / 4000
-    weights = {move: policy[move] ** 2 * math.exp(scores[move] / 50) for move in policy}
-    assert wins == pytest.approx(
-        {m: w / sum(weights.values()) for m, w in weights.items()}, abs=0.03
-    )
+    assert wins == pytest.approx(handicap.chances(policy, scores), abs=0.03)

@@ -15,12 +15,14 @@ PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
 
 def test_the_page_of_options_matches_the_engine():
-    text = (ROOT / "docs" / "options.md").read_text()
+    text = (ROOT / "docs" / "options.md").read_text().partition("## Scores")[0]
     listed = re.findall(r"^\| `(.+?)` \| (.*?) ?\| (.*?) ?\|", text, re.M)
     assert listed == [
         (
             option.name,
-            "" if option.default is None else option.declaration().split(" default ")[1].split()[0].replace("<empty>", ""),
+            ""
+            if option.default is None
+            else option.declaration().split(" default ")[1].split()[0].replace("<empty>", ""),
             f"{option.low} to {option.high}" if option.high else "",
         )
         for option in OPTIONS
