@@ -68,19 +68,25 @@ def rated(elo):
     return Engine({"UCI_LimitStrength": True, "UCI_Elo": elo, "Hash": 1})
 
 
-def test_a_club_player_opens_as_usual_with_variety_and_castles():
+def test_a_club_player_opens_as_usual_with_variety():
     random.seed(1)
-    engine, firsts, castled = rated(1500), [], 0
-    for _ in range(60):
+    engine, firsts = rated(1500), Counter()
+    for _ in range(400):
         engine.new_game()
-        board, sans = chess.Board(), []
+        firsts[chess.Board().san(engine.search(chess.Board(), PATIENT).move)] += 1
+    assert sum(firsts[san] for san in ("e4", "d4", "c4", "Nf3")) >= 0.8 * firsts.total()
+    assert max(firsts.values()) < 0.6 * firsts.total()
+
+
+def test_a_club_player_castles():
+    random.seed(1)
+    engine, games, castled = rated(1500), 60, 0
+    for _ in range(games):
+        engine.new_game()
+        board = chess.Board()
         while board.ply() < 40 and not board.is_game_over():
-            sans.append(board.san_and_push(engine.search(board, PATIENT).move))
-        firsts.append(sans[0])
-        castled += sum(san.startswith("O-O") for san in sans)
-    assert sum(san in ("e4", "d4", "c4", "Nf3") for san in firsts) >= 0.8 * len(firsts)
-    assert max(map(firsts.count, firsts)) < 0.6 * len(firsts)
-    assert castled >= 0.7 * 2 * len(firsts)
+            castled += board.san_and_push(engine.search(board, PATIENT).move).startswith("O-O")
+    assert castled >= 0.7 * 2 * games
 
 
 @pytest.mark.parametrize("piece", "QR")

@@ -1,5 +1,6 @@
 """Positions, options and bytes as clients send them, against the real process."""
 
+import re
 import shutil
 
 import chess
@@ -78,7 +79,7 @@ def test_every_option_is_advertised_and_takes_its_own_default(uci):
     for option in OPTIONS:
         assert option.declaration() in advertised
         assert -(2**31) <= option.low <= option.high < 2**31
-        default = option.declaration().partition(" default ")[2].partition(" min ")[0]
+        default = re.split(" (?:min|var) ", option.declaration().partition(" default ")[2])[0]
         assert uci.ask(f"setoption name {option.name.upper()} value {default}") == []
 
 
