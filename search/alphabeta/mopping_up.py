@@ -40,12 +40,18 @@ def is_mopping_up(position: Position) -> bool:
 
 @inline
 def _confinement(tuning: Tuning, position: Position, king: Square) -> Score:
-    """Any edge will do, but a single bishop mates only in a corner of its own colour."""
+    """Any edge will do, but a single bishop mates only in a corner of its own colour.
+
+    The way there is measured as the crow flies, so that every step out of a wrong corner counts.
+    """
     file, rank, bishops = file_of(king), rank_of(king), position.by_type[BISHOP]
     if straight_sliders(position) or has_several(bishops):
         return tuning.mopping_up_edge * (abs(2 * file - 7) + abs(2 * rank - 7)) // 2
-    is_a1_the_corner = (bishops & DARK_SQUARES != 0) == contains(DARK_SQUARES, 0)
-    return tuning.mopping_up_corner * abs(file + rank - 7 if is_a1_the_corner else file - rank)
+    if (bishops & DARK_SQUARES != 0) != contains(DARK_SQUARES, 0):
+        file = 7 - file  # now the corners are a1 and h8
+    if file + rank > 7:
+        file, rank = 7 - file, 7 - rank
+    return tuning.mopping_up_corner * (7 * 7 - file * file - rank * rank) // 7
 
 
 @inline
