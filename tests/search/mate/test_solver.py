@@ -58,7 +58,7 @@ def random_problem(chance):
 
 
 @pytest.mark.parametrize(
-    ("moves", "count"), [(1, 100), (2, 60), pytest.param(3, 25, marks=pytest.mark.full)]
+    ("moves", "count"), [(1, 100), (2, 60), pytest.param(3, 40, marks=pytest.mark.full)]
 )
 def test_the_keys_are_those_of_a_plain_search(engine, moves, count):
     chance, with_keys = random.Random(moves), 0
