@@ -21,7 +21,7 @@ _HASTE = {-5: 0.92, 0: 0.0, 19: 0.0}
 _MATING_NODES, _MATING_SWAY = 3000, 2.0
 _UNKNOWN_RATING, _OWN_RATING = 2000, 3400
 _LARGEST_HOPE, _ELO_PER_HOPE = 150, 9
-_FORESIGHT = {-5: 0, 6: 0, 9: 1, 12: 3, 15: 5, 19: 8}
+_FORESIGHT = {-5: 0, 6: 0, 9: 1, 12: 3, 15: 5, 19: 11}  # plies; level 19 itself reaches about 13
 
 
 def _between(table: Mapping[int, float], key: float) -> float:
