@@ -13,7 +13,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from compiler.jit import Function
 from compiler.record_types import ADDRESS, WORD
-from compiler.records import Record
+from compiler.records import Array, Record
 
 _INT32 = ir.IntType(32)
 _WIDE = ir.IntType(128)
@@ -126,9 +126,9 @@ def _emit_prefetch(context: Any, builder: Any, signature: Any, address: Any) -> 
     return context.get_dummy_value()
 
 
-@instruction(lambda record: types.none(record), _emit_prefetch)
-def prefetch(record: Record) -> None:
-    """Start loading a record's first cache line."""
+@instruction(lambda memory: types.none(memory), _emit_prefetch)
+def prefetch(memory: Record | Array[Any]) -> None:
+    """Start loading the first cache line of a record or an array."""
 
 
 def _size_of(record_type: Any) -> Any:

@@ -7,7 +7,7 @@ pieces or their last moves. Correction history remembers how far the search has 
 from bitboards.basics import clamp, opponent
 from bitboards.layout import NO_MOVE
 from bitboards.position import is_noisy
-from compiler.intrinsics import scale_below
+from compiler.intrinsics import prefetch, scale_below
 from compiler.jit import inline
 from eval.endings import cannot_win
 from eval.evaluate import evaluate
@@ -37,6 +37,12 @@ def _corrections(worker: Worker, node: Node, kind: int) -> BySide:
         earlier = earlier_move(node, 2 if kind == _LAST_TWO_MOVES else 4)
         key = with_latest(earlier, earlier_move(node, 1)) * _SCRAMBLER
     return worker.histories.correction[kind][scale_below(key, CORRECTION_SLOTS)]
+
+
+@inline
+def prefetch_corrections(worker: Worker, node: Node) -> None:
+    for kind in range(CORRECTION_KINDS):
+        prefetch(_corrections(worker, node, kind))
 
 
 @inline

@@ -13,7 +13,7 @@ from search.alphabeta.ordering import history
 from search.alphabeta.ordering.picker import next_move, pick_all, pick_noisy
 from search.alphabeta.quiescence import quiesce
 from search.alphabeta.selectivity import extensions, pruning, reductions
-from search.alphabeta.table import store, stored_move
+from search.alphabeta.table import prefetch_first_children, store, stored_move
 from search.alphabeta.tablebases import may_probe, tablebase_score
 from search.alphabeta.tree import (
     child_of,
@@ -39,6 +39,7 @@ def search(
     settled = enter(worker, node, depth, alpha, beta)
     if settled != NO_SCORE:
         return settled
+    prefetch_first_children(worker.table, node)
     prepare(worker, node, is_cut_node)
     if may_probe(worker.prober, node, depth):
         known = tablebase_score(worker.prober, node)

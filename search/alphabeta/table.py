@@ -6,6 +6,8 @@ collision: the picker tests a stored move's legality before it is made.
 """
 
 from bitboards.layout import MOVE_BITS, NO_MOVE, Key, Move
+from bitboards.moves.making import likely_key_after
+from bitboards.zobrist import BLACK_TO_MOVE_KEY
 from compiler.intrinsics import prefetch, scale_below
 from compiler.jit import inline, kernel
 from eval.layout import Score
@@ -76,8 +78,16 @@ def _check_for(table: Table, key: Key) -> int:
 
 
 @inline
-def prefetch_entry(table: Table, key: Key) -> None:
-    prefetch(_bucket_for(table, key))
+def prefetch_child(table: Table, node: Node, move: Move) -> None:
+    """Memory takes longer to answer than a move does to make, so ask as soon as one is likely."""
+    prefetch(_bucket_for(table, likely_key_after(node.position, move)))
+
+
+@inline
+def prefetch_first_children(table: Table, node: Node) -> None:
+    """Those of the null move and of the stored move."""
+    prefetch(_bucket_for(table, node.position.key ^ BLACK_TO_MOVE_KEY))
+    prefetch_child(table, node, stored_move(node.entry))
 
 
 @inline

@@ -11,6 +11,7 @@ from eval.evaluate import evaluate
 from eval.layout import Score
 from eval.nnue.accumulators import note_move
 from search.alphabeta import table
+from search.alphabeta.assessment import prefetch_corrections
 from search.alphabeta.layout import MoveSequence, Node, Worker
 from search.alphabeta.ordering.history import NULL_MOVE, arrival, with_latest
 from search.layout import DRAW, MATE, MATING, NO_SCORE, TABLEBASE_WIN, Depth
@@ -36,6 +37,7 @@ def _connect(worker: Worker, node: Node, move: Move, placed: int) -> Node:
     child.recent_moves = with_latest(node.recent_moves, placed)
     child.double_extensions, child.reduction = node.double_extensions, 0
     worker.key_history.keys[worker.key_history.root + child.ply] = child.position.key
+    prefetch_corrections(worker, child)
     note_move(worker.evaluator, child.ply, node.position, child.position, move)
     return child
 
@@ -43,7 +45,7 @@ def _connect(worker: Worker, node: Node, move: Move, placed: int) -> Node:
 @inline
 def descend(worker: Worker, node: Node, move: Move) -> Node:
     """Make a move, which is what counts as a node, and return the child."""
-    table.prefetch_entry(worker.table, likely_key_after(node.position, move))
+    table.prefetch_child(worker.table, node, move)
     make_move(child_of(worker, node).position, node.position, move)
     worker.nodes += 1
     return _connect(worker, node, move, arrival(node.position, move))

@@ -37,7 +37,7 @@ from eval.exchange import material_gain, see_reaches
 from search.alphabeta.layout import MovePicker, Node, Worker
 from search.alphabeta.ordering.history import noisy_history, pawn_history, quiet_history
 from search.alphabeta.ordering.selection import index_of_best
-from search.alphabeta.table import stored_move
+from search.alphabeta.table import prefetch_child, stored_move
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, LOSING_NOISY = range(7)
 ANY_EXCHANGE = -10_000
@@ -147,6 +147,7 @@ def _next_good_noisy(worker: Worker, node: Node) -> Move:
         move = _take_best(picker)
         if move == picker.table_move:
             continue
+        prefetch_child(worker.table, node, move)
         threshold = picker.exchange_threshold - (picker.score * leniency >> 10)
         is_underpromotion = is_promotion(move) and promoted_type(move) != QUEEN
         if not is_underpromotion and see_reaches(node.position, move, threshold):
@@ -200,6 +201,7 @@ def next_move(worker: Worker, node: Node) -> Move:
     if picker.stage == QUIETS:
         move = _next_quiet(picker)
         if move != NO_MOVE:
+            prefetch_child(worker.table, node, move)
             return move
         picker.stage, picker.cursor = LOSING_NOISY, 0
     if picker.cursor == picker.deferred:
