@@ -2,22 +2,15 @@
 
 import contextlib
 import logging
-import multiprocessing
-import os
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import islice
-from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-import psutil
-
+from bench.workers import LostWorkError, Workers
 from engine.errors import UserError
 from engine.resources import require_full_install
 
@@ -28,11 +21,6 @@ Outcome = TypeVar("Outcome")
 _CONNECTION_TIMEOUT = 10
 _CAPACITY_CHECK_INTERVAL = 1.0
 _SECONDS_TO_LEAVE = 5.0
-_LARGEST_POOL = 61  # Windows allows no more workers in one
-
-
-class LostWorkError(UserError):
-    """A job died with its worker. Trying again may well succeed."""
 
 
 @dataclass(frozen=True)
@@ -75,46 +63,10 @@ def open_executor(
     return _cluster(scheduler) if scheduler else _local(workers)
 
 
-def _follow_parent(lifeline: Connection) -> None:
-    """End this worker, and the engines that it runs, when its parent lets go or is killed."""
-
-    def watch() -> None:
-        with contextlib.suppress(EOFError, OSError):
-            lifeline.recv()
-        for child in psutil.Process().children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                child.kill()
-        os._exit(0)
-
-    # Ctrl-C reaches every process. Only the parent acts on it, or engines would seem to crash.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
 @contextlib.contextmanager
-def _local(workers: int) -> Iterator[Executor]:
-    context = multiprocessing.get_context("spawn")
-    lifeline, grip = context.Pipe(duplex=False)
-    sizes = [min(left, _LARGEST_POOL) for left in range(workers, 0, -_LARGEST_POOL)]
-    pools = [futures.ProcessPoolExecutor(n, context, _follow_parent, (lifeline,)) for n in sizes]
-    jobs: list[list[futures.Future[Any]]] = [[] for _ in pools]
-
-    def submit(work: Callable[..., Any], *arguments: Any) -> futures.Future[Any]:
-        """To the pool that has the most idle workers."""
-        jobs[:] = [[job for job in given if not job.done()] for given in jobs]
-        chosen = max(range(len(pools)), key=lambda index: sizes[index] - len(jobs[index]))
-        jobs[chosen].append(pools[chosen].submit(work, *arguments))
-        return jobs[chosen][-1]
-
-    try:
-        yield Executor(submit, lambda: workers)
-    except BrokenProcessPool as error:
-        raise LostWorkError("a worker process was killed; finished work is kept") from error
-    finally:
-        grip.close()
-        for pool in pools:
-            pool.shutdown(cancel_futures=True)
-        lifeline.close()
+def _local(count: int) -> Iterator[Executor]:
+    with contextlib.closing(Workers(count)) as workers:
+        yield Executor(workers.submit, lambda: count)
 
 
 @contextlib.contextmanager

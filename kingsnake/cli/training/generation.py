@@ -7,8 +7,9 @@ from typing import Any
 import click
 from click import option
 
-from bench.executor import LostWorkError, open_executor
+from bench.executor import open_executor
 from bench.match.clock import TimeControl
+from bench.workers import LostWorkError
 from engine.resources import require_full_install
 from kingsnake.cli.flags import PATH, Count, Flags, given_in
 from kingsnake.cli.printing import print_json, progress, warn
