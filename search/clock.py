@@ -60,12 +60,21 @@ class Budget:
 
 
 def plan_budget(
-    tuning: Tuning, limit: Limit, overhead: float, is_forced: bool, may_ponder: bool = False
+    tuning: Tuning,
+    limit: Limit,
+    overhead: float,
+    pieces: int,
+    is_forced: bool = False,
+    may_ponder: bool = False,
 ) -> Budget:
-    """`overhead` is what each move loses between the engine and the clock."""
+    """`overhead` is what each move loses between the engine and the clock.
+
+    The fewer `pieces` are on the board, the fewer moves are left that can change the result.
+    """
     budget = Budget(tuning)
     if limit.clock is not None:
-        moves, horizon = tuning.planned_moves, tuning.reserved_moves
+        moves = tuning.planned_moves + pieces * tuning.planned_moves_percent / 100
+        horizon = tuning.reserved_moves
         if limit.moves_to_go is not None and limit.moves_to_go > 0:
             moves = min(moves, limit.moves_to_go)
             horizon = min(horizon, limit.moves_to_go + tuning.spare_moves)

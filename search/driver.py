@@ -11,7 +11,8 @@ from functools import partial
 import chess
 
 from bitboards.convert import decode_move
-from bitboards.layout import NO_MOVE
+from bitboards.layout import NO_MOVE, NO_PIECE
+from compiler.records import first
 from search.clock import plan_budget
 from search.layout import DRAW, MATE, MAX_DEPTH, UNLIMITED_NODES
 from search.mate.solving import MateSearcher, Problem
@@ -26,6 +27,8 @@ _POLL = 0.2  # seconds between looks at the root move in hand
 _MATE_HUNT_ITERATIONS = 24  # past the mate's length in plies, after which the search gives up
 _HANDICAP_OVERRUN = 3  # a weak level may search this many times its nodes to finish an iteration
 _TIME_SCRAMBLE = 0.003  # seconds; with no more for a move, reporting would use up much of it
+_BULLET = 0.1  # seconds planned for a move; with less, reporting each iteration costs 2% or more
+_BULLET_SILENCE = 1 / 3  # of the planned time: too early for an iteration to be the last
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
 
 
@@ -42,9 +45,10 @@ class Search:
         self._verdicts, knows_distances = rank_moves(root, self._moves)
         if knows_distances:
             algorithm.stop_probing()
+        pieces = sum(piece != NO_PIECE for piece in first(root.position.board, 64))
         is_forced = len(root.moves) == 1
         self._budget = plan_budget(
-            algorithm.tuning, request.limit, request.overhead, is_forced, request.may_ponder
+            algorithm.tuning, request.limit, request.overhead, pieces, is_forced, request.may_ponder
         )
         self._problem: Problem | None = None
         if request.limit.mate is not None:
@@ -171,5 +175,7 @@ class Search:
         )
 
     def _report(self, findings: list[Finding]) -> None:
-        if self._request.on_progress and self._budget.hard > _TIME_SCRAMBLE:
+        soft = self._budget.soft
+        is_early = soft < _BULLET and self._elapsed() < soft * _BULLET_SILENCE
+        if self._request.on_progress and self._budget.hard > _TIME_SCRAMBLE and not is_early:
             self._request.on_progress(self._result(findings))

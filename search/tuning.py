@@ -192,8 +192,9 @@ class Tuning(Record):
 
     adaptive_time: Switch
     ponder_percent: Annotated[int, Range(125, 100, 150)]  # of the planned time: hits refund some
-    planned_moves: Annotated[int, Range(22, 12, 45)]
-    increment_percent: Annotated[int, Range(75, 40, 100)]
+    planned_moves: Annotated[int, Range(12, 6, 45)]  # that share the clock, on an empty board
+    planned_moves_percent: Annotated[int, Range(50, 0, 100)]  # of a further move, for each piece
+    increment_percent: Annotated[int, Range(85, 40, 100)]
     hard_limit_percent: Annotated[int, Range(650, 200, 1200)]  # of the planned time
     largest_clock_percent: Annotated[int, Range(75, 40, 80)]  # for one move
     overshoot_percent: Annotated[int, Range(135, 100, 200)]  # how late the last iteration ends

@@ -234,3 +234,15 @@ def test_another_kind_of_search_gets_limits_threads_and_results_from_the_driver(
         result = Search(algorithm, Request(limit=limit)).run()
         assert (result.lines[0].depth, result.nodes, result.hash_full) == (depth, 100 * depth, 42)
         assert result.move in chess.Board().legal_moves
+
+
+@pytest.mark.parametrize(("clock", "hears_of_all"), [(1.0, False), (6.0, True)])
+def test_only_in_bullet_the_first_iterations_go_unreported(
+    engine, monkeypatch, clock, hears_of_all
+):
+    monkeypatch.setattr(Search, "_elapsed", lambda s: sum(t.nodes for t in s._searchers) / 1e6)
+    heard = []
+    result = engine.search(chess.Board(), Limit(clock=clock), on_progress=heard.append)
+    depths = [progress.lines[0].depth for progress in heard]
+    assert depths == list(range(depths[0], result.lines[0].depth + 1))
+    assert (depths[0] == 1) == hears_of_all
