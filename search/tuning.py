@@ -41,23 +41,23 @@ class Tuning(Record):
 
     aspiration: Inexact
     aspiration_depth: Annotated[int, Range(4, 2, 8)]
-    aspiration_window: Annotated[int, Range(12, 4, 32)]
+    aspiration_window: Annotated[int, Range(15, 4, 32)]
     aspiration_memory: Annotated[int, Range(48, 0, 96)]  # the earlier scores' share, in 128ths
-    aspiration_growth_percent: Annotated[int, Range(50, 20, 150)]
+    aspiration_growth_percent: Annotated[int, Range(51, 20, 150)]
     aspiration_limit: Annotated[int, Range(1000, 300, 2000)]  # beyond it the window opens fully
     aspiration_reduction_limit: Annotated[int, Range(3, 0, 6)]
 
     mate_distance_pruning: Selective
     upcoming_repetition: Inexact
-    fail_high_blend: Annotated[int, Range(128, 0, 256)]  # beta's weight, against 128 a ply
+    fail_high_blend: Annotated[int, Range(120, 0, 256)]  # beta's weight, against 128 a ply
 
     reverse_futility: Selective
     reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
-    reverse_futility_margin: Annotated[int, Range(61, 20, 120)]
+    reverse_futility_margin: Annotated[int, Range(65, 20, 120)]
     reverse_futility_growth: Annotated[int, Range(3, 0, 16)]  # times the square of the depth
-    reverse_futility_improving: Annotated[int, Range(45, 0, 140)]  # taken off the margin
+    reverse_futility_improving: Annotated[int, Range(36, 0, 140)]  # taken off the margin
     reverse_futility_correction: Annotated[int, Range(57, 0, 160)]  # 128ths of its size, added
-    reverse_futility_blend: Annotated[int, Range(64, 0, 128)]  # 128ths of the way to beta
+    reverse_futility_blend: Annotated[int, Range(61, 0, 128)]  # 128ths of the way to beta
 
     razoring: Selective
     razoring_depth: Annotated[int, Range(4, 1, 7)]
@@ -65,9 +65,9 @@ class Tuning(Record):
 
     null_move: Selective
     null_move_depth: Annotated[int, Range(3, 1, 5)]
-    null_move_margin: Annotated[int, Range(90, 0, 300)]  # of the evaluation above beta
-    null_move_margin_per_depth: Annotated[int, Range(14, 0, 40)]  # taken off it
-    null_move_reduction: Annotated[int, Range(5051, 2 * PLY, 7 * PLY)]
+    null_move_margin: Annotated[int, Range(78, 0, 300)]  # of the evaluation above beta
+    null_move_margin_per_depth: Annotated[int, Range(17, 0, 40)]  # taken off it
+    null_move_reduction: Annotated[int, Range(5350, 2 * PLY, 7 * PLY)]
     null_move_reduction_per_depth: Annotated[int, Range(320, 150, 500)]
     null_move_reduction_per_surplus: Annotated[int, Range(5, 2, 12)]
     null_move_surplus_limit: Annotated[int, Range(400, 200, 1200)]
@@ -76,100 +76,100 @@ class Tuning(Record):
     probcut: Selective
     probcut_depth: Annotated[int, Range(5, 5, 9)]
     probcut_reduction: Annotated[int, Range(4, 3, 5)]
-    probcut_margin: Annotated[int, Range(200, 100, 400)]
+    probcut_margin: Annotated[int, Range(192, 100, 400)]
 
     hindsight: Selective
     hindsight_deepening: Annotated[int, Range(3, 1, 5)]  # the least reduction to get a ply back
-    hindsight_margin: Annotated[int, Range(60, 0, 160)]  # the loss that costs a further ply
+    hindsight_margin: Annotated[int, Range(66, 0, 160)]  # the loss that costs a further ply
 
     internal_reduction: Selective
     internal_reduction_depth: Annotated[int, Range(4, 2, 8)]
 
     late_move_pruning: Selective
-    late_move_base: Annotated[int, Range(63, 16, 128)]  # in sixteenths of a move
-    late_move_growth: Annotated[int, Range(17, 6, 30)]  # times the square of the depth
+    late_move_base: Annotated[int, Range(70, 16, 128)]  # in sixteenths of a move
+    late_move_growth: Annotated[int, Range(16, 6, 30)]  # times the square of the depth
 
     futility: Selective
     futility_depth: Annotated[int, Range(8, 3, 12)]
     futility_base: Annotated[int, Range(106, 30, 300)]
-    futility_margin: Annotated[int, Range(76, 30, 180)]
-    losing_capture_margin: Annotated[int, Range(120, 40, 300)]  # a ply
+    futility_margin: Annotated[int, Range(66, 30, 180)]
+    losing_capture_margin: Annotated[int, Range(110, 40, 300)]  # a ply
 
     history_pruning: Selective
     history_pruning_depth: Annotated[int, Range(4, 2, 8)]
-    history_pruning_margin: Annotated[int, Range(2878, 500, 10000)]
+    history_pruning_margin: Annotated[int, Range(2634, 500, 10000)]
 
     exchange_pruning: Selective
-    quiet_exchange_margin: Annotated[int, Range(22, 10, 60)]  # times the square of the depth
+    quiet_exchange_margin: Annotated[int, Range(17, 10, 60)]  # times the square of the depth
     noisy_exchange_margin: Annotated[int, Range(95, 40, 200)]
-    check_exchange_margin: Annotated[int, Range(110, 40, 300)]
-    exchange_history_margin: Annotated[int, Range(16, 0, 48)]  # for every 1024 of capture history
+    check_exchange_margin: Annotated[int, Range(107, 40, 300)]
+    exchange_history_margin: Annotated[int, Range(15, 0, 48)]  # for every 1024 of capture history
 
     quiescence_pruning: Selective
-    quiescence_gain_percent: Annotated[int, Range(125, 100, 200)]  # pieces gain worth in endings
-    quiescence_futility_margin: Annotated[int, Range(123, 30, 300)]
+    quiescence_gain_percent: Annotated[int, Range(120, 100, 200)]  # pieces gain worth in endings
+    quiescence_futility_margin: Annotated[int, Range(107, 30, 300)]
     quiescence_moves: Annotated[int, Range(2, 1, 6)]
-    quiescence_blend: Annotated[int, Range(56, 0, 128)]  # 128ths of the way to beta
+    quiescence_blend: Annotated[int, Range(52, 0, 128)]  # 128ths of the way to beta
 
     late_move_reductions: Selective
     reduction_depth: Annotated[int, Range(3, 2, 5)]
-    reduction_base: Annotated[int, Range(914, 0, 2000)]
-    reduction_growth: Annotated[int, Range(391, 250, 700)]  # times ln(depth) * ln(move number)
+    reduction_base: Annotated[int, Range(840, 0, 2000)]
+    reduction_growth: Annotated[int, Range(411, 250, 700)]  # times ln(depth) * ln(move number)
     reduction_off_pv: Annotated[int, Range(761, 0, 2000)]
-    reduction_at_cut_node: Annotated[int, Range(1291, 0, 2500)]
+    reduction_at_cut_node: Annotated[int, Range(1280, 0, 2500)]
     reduction_when_worsening: Annotated[int, Range(543, 0, 2000)]
-    reduction_under_noisy_table_move: Annotated[int, Range(700, 0, 2000)]
-    reduction_after_cutoffs: Annotated[int, Range(700, 0, 2000)]
+    reduction_under_noisy_table_move: Annotated[int, Range(683, 0, 2000)]
+    reduction_after_cutoffs: Annotated[int, Range(459, 0, 2000)]
     many_cutoffs: Annotated[int, Range(3, 2, 6)]
-    relief_on_pv: Annotated[int, Range(500, 0, 2000)]
-    relief_at_root: Annotated[int, Range(2000, 0, 4000)]
+    relief_on_pv: Annotated[int, Range(622, 0, 2000)]
+    relief_at_root: Annotated[int, Range(1690, 0, 4000)]
     relief_for_noise: Annotated[int, Range(1153, 0, 2500)]
-    relief_for_check: Annotated[int, Range(900, 0, 2000)]
-    relief_for_correction: Annotated[int, Range(10, 0, 30)]  # for each centipawn of it
-    relief_for_killer: Annotated[int, Range(800, 0, 2000)]
-    relief_for_history: Annotated[int, Range(80, 30, 300)]  # for every 1024 of history
-    deeper_margin: Annotated[int, Range(60, 20, 150)]
-    shallower_margin: Annotated[int, Range(10, 0, 40)]
+    relief_for_check: Annotated[int, Range(964, 0, 2000)]
+    relief_for_correction: Annotated[int, Range(11, 0, 30)]  # for each centipawn of it
+    relief_for_killer: Annotated[int, Range(887, 0, 2000)]
+    relief_for_history: Annotated[int, Range(90, 30, 300)]  # for every 1024 of history
+    deeper_margin: Annotated[int, Range(61, 20, 150)]
+    shallower_margin: Annotated[int, Range(11, 0, 40)]
 
     singular_extensions: Selective
     singular_depth: Annotated[int, Range(6, 4, 10)]
     singular_depth_slack: Annotated[int, Range(3, 1, 5)]
     singular_margin: Annotated[int, Range(18, 8, 64)]  # sixteenths of a centipawn a ply
-    singular_depth_share: Annotated[int, Range(64, 32, 96)]  # in 128ths
+    singular_depth_share: Annotated[int, Range(61, 32, 96)]  # in 128ths
     multi_cut: Switch
     negative_extensions: Switch
     negative_extension: Annotated[int, Range(2, 1, 3)]  # one less at a PV node
     double_extensions: Switch
     double_extension_margin: Annotated[int, Range(19, 0, 80)]
-    triple_extension_margin: Annotated[int, Range(90, 30, 200)]
+    triple_extension_margin: Annotated[int, Range(96, 30, 200)]
     double_extension_limit: Annotated[int, Range(8, 2, 14)]
 
-    history_bonus: Annotated[int, Range(319, 60, 500)]  # a ply
-    history_bonus_offset: Annotated[int, Range(100, 0, 400)]
-    history_bonus_limit: Annotated[int, Range(2000, 800, 4000)]
+    history_bonus: Annotated[int, Range(340, 60, 500)]  # a ply
+    history_bonus_offset: Annotated[int, Range(42, 0, 400)]
+    history_bonus_limit: Annotated[int, Range(2052, 800, 4000)]
     penalty_percent: Annotated[int, Range(105, 40, 200)]  # of the bonus, for the first that failed
-    penalty_decay: Annotated[int, Range(8, 0, 32)]  # 128ths that it loses with each later one
-    failure_percent: Annotated[int, Range(80, 0, 200)]  # of the bonus, for the move that caused it
-    re_search_percent: Annotated[int, Range(60, 0, 150)]  # of the bonus, after a re-search
-    swing_weight: Annotated[int, Range(48, 0, 128)]  # eighths of history for a centipawn gained
-    swing_limit: Annotated[int, Range(400, 0, 1200)]
-    pawn_history_weight: Annotated[int, Range(100, 0, 200)]  # in ordering, in 128ths
+    penalty_decay: Annotated[int, Range(11, 0, 32)]  # 128ths that it loses with each later one
+    failure_percent: Annotated[int, Range(91, 0, 200)]  # of the bonus, for the move that caused it
+    re_search_percent: Annotated[int, Range(59, 0, 150)]  # of the bonus, after a re-search
+    swing_weight: Annotated[int, Range(51, 0, 128)]  # eighths of history for a centipawn gained
+    swing_limit: Annotated[int, Range(441, 0, 1200)]
+    pawn_history_weight: Annotated[int, Range(89, 0, 200)]  # in ordering, in 128ths
     capture_history: Switch
     continuation_history: Switch
-    distant_continuation_weight: Annotated[int, Range(64, 0, 128)]  # four plies back, in 128ths
-    check_bonus: Annotated[int, Range(6000, 0, 16000)]  # added to the history of a quiet check
-    threat_bonus: Annotated[int, Range(7000, 0, 16000)]  # for leaving a lesser piece's attack
+    distant_continuation_weight: Annotated[int, Range(77, 0, 128)]  # four plies back, in 128ths
+    check_bonus: Annotated[int, Range(6465, 0, 16000)]  # added to the history of a quiet check
+    threat_bonus: Annotated[int, Range(7857, 0, 16000)]  # for leaving a lesser piece's attack
     exchange_leniency: Annotated[int, Range(16, 0, 40)]  # 1024ths of a capture's score
-    victim_weight: Annotated[int, Range(16, 4, 24)]  # against capture history, in ordering
+    victim_weight: Annotated[int, Range(17, 4, 24)]  # against capture history, in ordering
 
     correction_history: Inexact
-    correction_weight: Annotated[int, Range(15, 5, 50)]  # in 4096ths
-    move_correction_weight: Annotated[int, Range(21, 0, 50)]
+    correction_weight: Annotated[int, Range(16, 5, 50)]  # in 4096ths
+    move_correction_weight: Annotated[int, Range(23, 0, 50)]
     correction_step: Annotated[int, Range(2, 1, 6)]  # times the depth and the error
-    correction_step_limit: Annotated[int, Range(4096, 1024, 8192)]
+    correction_step_limit: Annotated[int, Range(4293, 1024, 8192)]
     fifty_move_fade: Inexact
     fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
-    material_scale: Annotated[int, Range(4, -30, 50)]  # 1024ths that each piece adds to a score
+    material_scale: Annotated[int, Range(8, -30, 50)]  # 1024ths that each piece adds to a score
     drawn_endings: Inexact
     mopping_up: Inexact
     mopping_up_score: Annotated[int, Range(1500, 1000, 3000)]
