@@ -28,7 +28,7 @@ _MATE_HUNT_ITERATIONS = 24  # past the mate's length in plies, after which the s
 _HANDICAP_OVERRUN = 3  # a weak level may search this many times its nodes to finish an iteration
 _TIME_SCRAMBLE = 0.003  # seconds; with no more for a move, reporting would use up much of it
 _BULLET = 0.1  # seconds planned for a move; with less, reporting each iteration costs 2% or more
-_BULLET_SILENCE = 1 / 3  # of the planned time: too early for an iteration to be the last
+_BULLET_SILENCE = 1 / 3  # of the planned time: an iteration so early is seldom the last
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
 
 
@@ -54,6 +54,7 @@ class Search:
         if request.limit.mate is not None:
             self._problem = Problem(root, request.limit.mate, self._moves, request.wants_all_keys)
         self._searchers: list[Searcher] = []
+        self._owes_report = False
         self._threads, self._would_have_moved = SearchThreads(request.control.wake), False
 
     def run(self) -> Result:
@@ -124,11 +125,13 @@ class Search:
             last = min(last, 2 * self._problem.moves + _MATE_HUNT_ITERATIONS)
         for number in range(1, int(last) + 1):
             if not searcher.iterate(number, show_bound):
-                return
+                break
             if leads:
                 self._report(searcher.findings)
                 if self._has_seen_enough(searcher):
-                    return
+                    break
+        if leads and self._owes_report:
+            self._report(searcher.findings, is_last=True)
 
     def _has_seen_enough(self, leader: Searcher) -> bool:
         best, limit, handicap = leader.findings[0], self._request.limit, self._request.handicap
@@ -174,8 +177,12 @@ class Search:
             solution=self._solution(),
         )
 
-    def _report(self, findings: list[Finding]) -> None:
+    def _report(self, findings: list[Finding], is_last: bool = False) -> None:
+        """In bullet an early report is held back, and made up for if no other follows."""
+        if not self._request.on_progress or self._budget.hard <= _TIME_SCRAMBLE:
+            return
         soft = self._budget.soft
         is_early = soft < _BULLET and self._elapsed() < soft * _BULLET_SILENCE
-        if self._request.on_progress and self._budget.hard > _TIME_SCRAMBLE and not is_early:
+        self._owes_report = is_early and not is_last
+        if not self._owes_report:
             self._request.on_progress(self._result(findings))

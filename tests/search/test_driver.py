@@ -246,3 +246,19 @@ def test_only_in_bullet_the_first_iterations_go_unreported(
     depths = [progress.lines[0].depth for progress in heard]
     assert depths == list(range(depths[0], result.lines[0].depth + 1))
     assert (depths[0] == 1) == hears_of_all
+
+
+@pytest.mark.parametrize(
+    ("fen", "limit"),
+    [
+        ("6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1", Limit(clock=1.0)),
+        (chess.STARTING_FEN, Limit(clock=1.0, depth=3)),
+        (chess.STARTING_FEN, Limit(clock=1.0, nodes=2000)),
+    ],
+    ids=["mate", "depth", "nodes"],
+)
+def test_a_bullet_search_that_ends_early_is_still_reported(engine, monkeypatch, fen, limit):
+    monkeypatch.setattr(Search, "_elapsed", lambda search: 0.0)
+    heard = []
+    result = engine.search(chess.Board(fen), limit, on_progress=heard.append)
+    assert [progress.lines for progress in heard] == [result.lines]
