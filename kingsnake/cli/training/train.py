@@ -11,6 +11,7 @@ from engine.resources import require_full_install
 from eval.layout import LANES, MAX_KING_BUCKETS, MAX_WIDTH
 from eval.linear.weights import SHIPPED_WEIGHTS, read_weights
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
+from eval.policy.policy_file import SHIPPED_POLICY, read_policy
 from kingsnake.cli.flags import (
     PATH,
     Count,
@@ -60,6 +61,8 @@ recipe_flags = together(
 def _model(flags: Flags, seed: int) -> Model:
     if flags["linear"]:
         return LinearModel(read_weights())
+    if flags["policy"] and flags["start"]:
+        return PolicyModel.from_policy(read_policy(flags["start"]))
     if flags["policy"]:
         return PolicyModel(seed)
     network = read_network(flags["start"]) if flags["start"] else None
@@ -73,11 +76,17 @@ def _model(flags: Flags, seed: int) -> Model:
         raise UserError(f"cannot start from {flags['start']}: {error}") from error
 
 
+def _is_shipped(start: Path, is_policy: bool) -> bool:
+    if is_policy:
+        return start.read_bytes() == SHIPPED_POLICY.read_bytes()
+    return read_network(start) == read_network(SHIPPED_NETWORK)
+
+
 def _required_of_checkpoint(flags: Flags) -> list[str]:
-    """All that the command states. An upgrade replaces the shipped network, so that may differ."""
+    """All that the command states. An upgrade replaces what is shipped, so that may differ."""
     names = ["linear", "policy", "shards", *given_in(flags, Recipe)]
     names += [name for name in Shape._fields if flags[name] and not flags["linear"]]
-    if flags["start"] and read_network(flags["start"]) != read_network(SHIPPED_NETWORK):
+    if flags["start"] and not _is_shipped(flags["start"], flags["policy"]):
         names.append("starting_values")
     return names
 
@@ -85,7 +94,7 @@ def _required_of_checkpoint(flags: Flags) -> list[str]:
 @click.command("train")
 @click.argument("folders", metavar="DIR...", type=PATH, nargs=-1, required=True)
 @option("--out", type=PATH, required=True, metavar="FILE")
-@option("--from", "start", type=PATH, metavar="NETWORK", help="start from this one, which may grow")
+@option("--from", "start", type=PATH, metavar="FILE", help="start from this; a network may grow")
 @option("--linear", is_flag=True, help="fit the linear evaluation's weights instead")
 @option("--policy", is_flag=True, help="learn the chance of each move instead")
 @recipe_flags
@@ -102,8 +111,8 @@ def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
     require_full_install("training")
     if flags["linear"] and flags["start"]:
         raise click.UsageError("--linear and --from exclude each other")
-    if flags["policy"] and any(flags[name] for name in ("linear", "start", *Shape._fields)):
-        raise click.UsageError("--policy excludes --linear, --from, --width and --king-buckets")
+    if flags["policy"] and any(flags[name] for name in ("linear", *Shape._fields)):
+        raise click.UsageError("--policy excludes --linear, --width and --king-buckets")
     kind = (
         Kind.LINEAR_WEIGHTS if flags["linear"] else Kind.POLICY if flags["policy"] else Kind.NETWORK
     )

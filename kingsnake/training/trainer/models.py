@@ -22,7 +22,7 @@ from eval.layout import (
 from eval.linear.terms import FEATURE_COUNT
 from eval.linear.weights import format_weights
 from eval.nnue.network_file import NetworkFile
-from eval.policy.layout import BIAS, HIDDEN_ROWS, PIECES, ROWS, WIDTH
+from eval.policy.layout import BIAS, HIDDEN_ROWS, PIECES, ROWS, WIDTH, Policy
 from eval.policy.policy_file import encode_policy
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import Layers, Learner, Samples
@@ -187,12 +187,21 @@ class PolicyModel(_FlatModel):
         self.values[:] = np.random.default_rng(seed).normal(0, _FIRST_POLICY_SPREAD, ROWS * WIDTH)
         self.values[BIAS * WIDTH : PIECES * WIDTH] = 0.5  # where the activation responds
 
+    @classmethod
+    def from_policy(cls, policy: Policy) -> "PolicyModel":
+        model = cls()
+        model.values[:] = np.frombuffer(raw_bytes(policy), np.int16) / cls._scales()
+        return model
+
     def loss(self, learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
         return self._core.policy_loss(learner, samples, start, end, learns)
 
     def encode(self) -> bytes:
-        scales = np.where(np.arange(ROWS * WIDTH) < HIDDEN_ROWS * WIDTH, HIDDEN_SCALE, OUTPUT_SCALE)
-        return encode_policy(np.rint(self.values * scales).astype("<i2").tobytes())
+        return encode_policy(np.rint(self.values * self._scales()).astype("<i2").tobytes())
+
+    @staticmethod
+    def _scales() -> NDArray[np.int64]:
+        return np.where(np.arange(ROWS * WIDTH) < HIDDEN_ROWS * WIDTH, HIDDEN_SCALE, OUTPUT_SCALE)
 
 
 # `values` are a multiple of `LANES`, each within `limit`.

@@ -7,7 +7,9 @@ import pytest
 
 from bitboards.convert import decode_move
 from engine import Engine
+from eval.nnue.network_file import SHIPPED_NETWORK
 from eval.policy.layout import HIDDEN_ROWS, ORIGINS, WIDTH
+from eval.policy.policy_file import SHIPPED_POLICY, read_policy
 from kingsnake.training.catalogue import find_shards
 from kingsnake.training.trainer.dataset import Dataset
 from kingsnake.training.trainer.descent import GradientDescent
@@ -52,6 +54,16 @@ def test_the_engine_plays_the_policy_that_the_trainer_reports(games, held_out, t
     assert np.mean(losses) == pytest.approx(summary["losses"][-1]["validation"], abs=0.03)
     assert hits / len(losses) == pytest.approx(summary["first_choice"], abs=0.02)
     assert summary["first_choice"] > 0.2
+
+
+def test_training_goes_on_from_a_policy_file(games, tmp_path):
+    assert PolicyModel.from_policy(read_policy(SHIPPED_POLICY)).encode() == (
+        SHIPPED_POLICY.read_bytes()
+    )
+    command = "train", games, "--policy", "--epochs", 1, "--rate", 1e-5, "--out", tmp_path / "new"
+    done = kingsnake(*command, "--json", "--from", SHIPPED_POLICY)
+    assert json.loads(done.stdout)["first_choice"] > 0.3
+    assert_refused(kingsnake(*command, "--from", SHIPPED_NETWORK), "not a Kingsnake policy")
 
 
 def test_a_policy_has_no_shape_to_choose_and_replaces_no_network(games, tmp_path):
