@@ -41,7 +41,7 @@ class Tuning(Record):
 
     aspiration: Inexact
     aspiration_depth: Annotated[int, Range(4, 2, 8)]
-    aspiration_window: Annotated[int, Range(15, 4, 32)]
+    aspiration_window: Annotated[int, Range(13, 4, 32)]
     aspiration_memory: Annotated[int, Range(48, 0, 96)]  # the earlier scores' share, in 128ths
     aspiration_growth_percent: Annotated[int, Range(51, 20, 150)]
     aspiration_limit: Annotated[int, Range(1000, 300, 2000)]  # beyond it the window opens fully
@@ -53,22 +53,22 @@ class Tuning(Record):
 
     reverse_futility: Selective
     reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
-    reverse_futility_margin: Annotated[int, Range(65, 20, 120)]
+    reverse_futility_margin: Annotated[int, Range(63, 20, 120)]
     reverse_futility_growth: Annotated[int, Range(3, 0, 16)]  # times the square of the depth
     reverse_futility_improving: Annotated[int, Range(36, 0, 140)]  # taken off the margin
-    reverse_futility_correction: Annotated[int, Range(57, 0, 160)]  # 128ths of its size, added
+    reverse_futility_correction: Annotated[int, Range(64, 0, 160)]  # 128ths of its size, added
     reverse_futility_blend: Annotated[int, Range(61, 0, 128)]  # 128ths of the way to beta
 
     razoring: Selective
     razoring_depth: Annotated[int, Range(4, 1, 7)]
-    razoring_margin: Annotated[int, Range(264, 80, 500)]  # times the square of the depth
+    razoring_margin: Annotated[int, Range(244, 80, 500)]  # times the square of the depth
 
     null_move: Selective
     null_move_depth: Annotated[int, Range(3, 1, 5)]
     null_move_margin: Annotated[int, Range(78, 0, 300)]  # of the evaluation above beta
     null_move_margin_per_depth: Annotated[int, Range(17, 0, 40)]  # taken off it
     null_move_reduction: Annotated[int, Range(5350, 2 * PLY, 7 * PLY)]
-    null_move_reduction_per_depth: Annotated[int, Range(320, 150, 500)]
+    null_move_reduction_per_depth: Annotated[int, Range(317, 150, 500)]
     null_move_reduction_per_surplus: Annotated[int, Range(5, 2, 12)]
     null_move_surplus_limit: Annotated[int, Range(400, 200, 1200)]
     null_move_verification_depth: Annotated[int, Range(14, 8, 24)]
@@ -86,13 +86,13 @@ class Tuning(Record):
     internal_reduction_depth: Annotated[int, Range(4, 2, 8)]
 
     late_move_pruning: Selective
-    late_move_base: Annotated[int, Range(70, 16, 128)]  # in sixteenths of a move
+    late_move_base: Annotated[int, Range(76, 16, 128)]  # in sixteenths of a move
     late_move_growth: Annotated[int, Range(16, 6, 30)]  # times the square of the depth
 
     futility: Selective
     futility_depth: Annotated[int, Range(8, 3, 12)]
-    futility_base: Annotated[int, Range(106, 30, 300)]
-    futility_margin: Annotated[int, Range(66, 30, 180)]
+    futility_base: Annotated[int, Range(102, 30, 300)]
+    futility_margin: Annotated[int, Range(70, 30, 180)]
     losing_capture_margin: Annotated[int, Range(110, 40, 300)]  # a ply
 
     history_pruning: Selective
@@ -101,7 +101,7 @@ class Tuning(Record):
 
     exchange_pruning: Selective
     quiet_exchange_margin: Annotated[int, Range(17, 10, 60)]  # times the square of the depth
-    noisy_exchange_margin: Annotated[int, Range(95, 40, 200)]
+    noisy_exchange_margin: Annotated[int, Range(97, 40, 200)]
     check_exchange_margin: Annotated[int, Range(107, 40, 300)]
     exchange_history_margin: Annotated[int, Range(15, 0, 48)]  # for every 1024 of capture history
 
@@ -113,42 +113,42 @@ class Tuning(Record):
 
     late_move_reductions: Selective
     reduction_depth: Annotated[int, Range(3, 2, 5)]
-    reduction_base: Annotated[int, Range(840, 0, 2000)]
-    reduction_growth: Annotated[int, Range(411, 250, 700)]  # times ln(depth) * ln(move number)
-    reduction_off_pv: Annotated[int, Range(761, 0, 2000)]
+    reduction_base: Annotated[int, Range(775, 0, 2000)]
+    reduction_growth: Annotated[int, Range(420, 250, 700)]  # times ln(depth) * ln(move number)
+    reduction_off_pv: Annotated[int, Range(716, 0, 2000)]
     reduction_at_cut_node: Annotated[int, Range(1280, 0, 2500)]
-    reduction_when_worsening: Annotated[int, Range(543, 0, 2000)]
+    reduction_when_worsening: Annotated[int, Range(526, 0, 2000)]
     reduction_under_noisy_table_move: Annotated[int, Range(683, 0, 2000)]
-    reduction_after_cutoffs: Annotated[int, Range(459, 0, 2000)]
+    reduction_after_cutoffs: Annotated[int, Range(376, 0, 2000)]
     many_cutoffs: Annotated[int, Range(3, 2, 6)]
     relief_on_pv: Annotated[int, Range(622, 0, 2000)]
-    relief_at_root: Annotated[int, Range(1690, 0, 4000)]
-    relief_for_noise: Annotated[int, Range(1153, 0, 2500)]
+    relief_at_root: Annotated[int, Range(1653, 0, 4000)]
+    relief_for_noise: Annotated[int, Range(1208, 0, 2500)]
     relief_for_check: Annotated[int, Range(964, 0, 2000)]
     relief_for_correction: Annotated[int, Range(11, 0, 30)]  # for each centipawn of it
     relief_for_killer: Annotated[int, Range(887, 0, 2000)]
-    relief_for_history: Annotated[int, Range(90, 30, 300)]  # for every 1024 of history
+    relief_for_history: Annotated[int, Range(86, 30, 300)]  # for every 1024 of history
     deeper_margin: Annotated[int, Range(61, 20, 150)]
     shallower_margin: Annotated[int, Range(11, 0, 40)]
 
     singular_extensions: Selective
     singular_depth: Annotated[int, Range(6, 4, 10)]
     singular_depth_slack: Annotated[int, Range(3, 1, 5)]
-    singular_margin: Annotated[int, Range(18, 8, 64)]  # sixteenths of a centipawn a ply
+    singular_margin: Annotated[int, Range(20, 8, 64)]  # sixteenths of a centipawn a ply
     singular_depth_share: Annotated[int, Range(61, 32, 96)]  # in 128ths
     multi_cut: Switch
     negative_extensions: Switch
     negative_extension: Annotated[int, Range(2, 1, 3)]  # one less at a PV node
     double_extensions: Switch
-    double_extension_margin: Annotated[int, Range(19, 0, 80)]
+    double_extension_margin: Annotated[int, Range(18, 0, 80)]
     triple_extension_margin: Annotated[int, Range(96, 30, 200)]
     double_extension_limit: Annotated[int, Range(8, 2, 14)]
 
-    history_bonus: Annotated[int, Range(340, 60, 500)]  # a ply
+    history_bonus: Annotated[int, Range(342, 60, 500)]  # a ply
     history_bonus_offset: Annotated[int, Range(42, 0, 400)]
-    history_bonus_limit: Annotated[int, Range(2052, 800, 4000)]
-    penalty_percent: Annotated[int, Range(105, 40, 200)]  # of the bonus, for the first that failed
-    penalty_decay: Annotated[int, Range(11, 0, 32)]  # 128ths that it loses with each later one
+    history_bonus_limit: Annotated[int, Range(2077, 800, 4000)]
+    penalty_percent: Annotated[int, Range(112, 40, 200)]  # of the bonus, for the first that failed
+    penalty_decay: Annotated[int, Range(12, 0, 32)]  # 128ths that it loses with each later one
     failure_percent: Annotated[int, Range(91, 0, 200)]  # of the bonus, for the move that caused it
     re_search_percent: Annotated[int, Range(59, 0, 150)]  # of the bonus, after a re-search
     swing_weight: Annotated[int, Range(51, 0, 128)]  # eighths of history for a centipawn gained
@@ -163,13 +163,13 @@ class Tuning(Record):
     victim_weight: Annotated[int, Range(17, 4, 24)]  # against capture history, in ordering
 
     correction_history: Inexact
-    correction_weight: Annotated[int, Range(16, 5, 50)]  # in 4096ths
-    move_correction_weight: Annotated[int, Range(23, 0, 50)]
+    correction_weight: Annotated[int, Range(19, 5, 50)]  # in 4096ths
+    move_correction_weight: Annotated[int, Range(25, 0, 50)]
     correction_step: Annotated[int, Range(2, 1, 6)]  # times the depth and the error
     correction_step_limit: Annotated[int, Range(4293, 1024, 8192)]
     fifty_move_fade: Inexact
-    fade_plies: Annotated[int, Range(240, 120, 600)]  # the clock at which a score would reach zero
-    material_scale: Annotated[int, Range(8, -30, 50)]  # 1024ths that each piece adds to a score
+    fade_plies: Annotated[int, Range(246, 120, 600)]  # the clock at which a score would reach zero
+    material_scale: Annotated[int, Range(16, -30, 50)]  # 1024ths that each piece adds to a score
     drawn_endings: Inexact
     mopping_up: Inexact
     mopping_up_score: Annotated[int, Range(1500, 1000, 3000)]
@@ -192,24 +192,24 @@ class Tuning(Record):
 
     adaptive_time: Switch
     ponder_percent: Annotated[int, Range(125, 100, 150)]  # of the planned time: hits refund some
-    planned_moves: Annotated[int, Range(12, 6, 45)]  # that share the clock, on an empty board
-    planned_moves_percent: Annotated[int, Range(50, 0, 100)]  # of a further move, for each piece
-    increment_percent: Annotated[int, Range(85, 40, 100)]
-    hard_limit_percent: Annotated[int, Range(650, 200, 1200)]  # of the planned time
+    planned_moves: Annotated[int, Range(8, 6, 45)]  # that share the clock, on an empty board
+    planned_moves_percent: Annotated[int, Range(44, 0, 100)]  # of a further move, for each piece
+    increment_percent: Annotated[int, Range(91, 40, 100)]
+    hard_limit_percent: Annotated[int, Range(641, 200, 1200)]  # of the planned time
     largest_clock_percent: Annotated[int, Range(75, 40, 80)]  # for one move
-    overshoot_percent: Annotated[int, Range(135, 100, 200)]  # how late the last iteration ends
+    overshoot_percent: Annotated[int, Range(125, 100, 200)]  # how late the last iteration ends
     reserved_moves: Annotated[int, Range(50, 20, 100)]  # whose overhead is set aside
     spare_moves: Annotated[int, Range(3, 0, 10)]  # and beyond a control, for a stall
     mate_confirmation_plies: Annotated[int, Range(12, 4, 30)]  # to look for a shorter mate
-    unstable_percent: Annotated[int, Range(135, 100, 200)]
-    stable_percent: Annotated[int, Range(80, 50, 100)]
-    stable_iterations: Annotated[int, Range(7, 3, 12)]
-    falling_score_span: Annotated[int, Range(100, 40, 300)]  # the fall that would double the time
+    unstable_percent: Annotated[int, Range(137, 100, 200)]
+    stable_percent: Annotated[int, Range(79, 50, 100)]
+    stable_iterations: Annotated[int, Range(8, 3, 12)]
+    falling_score_span: Annotated[int, Range(88, 40, 300)]  # the fall that would double the time
     falling_score_iterations: Annotated[int, Range(3, 1, 6)]
-    rising_score_percent: Annotated[int, Range(85, 50, 100)]  # the least that it scales the time
-    falling_score_percent: Annotated[int, Range(160, 100, 250)]  # and the most
-    effort_base_percent: Annotated[int, Range(190, 150, 260)]
-    effort_slope_percent: Annotated[int, Range(140, 80, 145)]
+    rising_score_percent: Annotated[int, Range(87, 50, 100)]  # the least that it scales the time
+    falling_score_percent: Annotated[int, Range(162, 100, 250)]  # and the most
+    effort_base_percent: Annotated[int, Range(197, 150, 260)]
+    effort_slope_percent: Annotated[int, Range(138, 80, 145)]
 
 
 _NOTES = {name: h.__metadata__ for name, h in get_type_hints(Tuning, include_extras=True).items()}
