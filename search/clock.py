@@ -74,6 +74,8 @@ def plan_budget(
     budget = Budget(tuning)
     if limit.clock is not None:
         moves = tuning.planned_moves + pieces * tuning.planned_moves_percent / 100
+        if limit.increment <= 0:
+            moves += tuning.sudden_death_moves
         horizon = tuning.reserved_moves
         if limit.moves_to_go is not None and limit.moves_to_go > 0:
             moves = min(moves, limit.moves_to_go)

@@ -194,6 +194,7 @@ class Tuning(Record):
     ponder_percent: Annotated[int, Range(125, 100, 150)]  # of the planned time: hits refund some
     planned_moves: Annotated[int, Range(8, 6, 45)]  # that share the clock, on an empty board
     planned_moves_percent: Annotated[int, Range(44, 0, 100)]  # of a further move, for each piece
+    sudden_death_moves: Annotated[int, Range(10, 0, 30)]  # further ones, without an increment
     increment_percent: Annotated[int, Range(91, 40, 100)]
     hard_limit_percent: Annotated[int, Range(641, 200, 1200)]  # of the planned time
     largest_clock_percent: Annotated[int, Range(75, 40, 80)]  # for one move

@@ -62,6 +62,13 @@ def test_sudden_death_lasts_through_a_long_game_in_which_every_move_has_a_cost()
     assert clock > 0
 
 
+def test_sudden_death_keeps_a_twentieth_of_the_clock_for_an_ending_after_move_sixty():
+    clock = 300.0
+    for move in range(60):
+        clock -= 1.35 * plan_budget(TUNING, Limit(clock=clock), 0.01, pieces=32 - move // 3).soft
+    assert clock > 15
+
+
 def test_the_last_move_before_a_control_leaves_room_for_a_stall():
     budget = plan_budget(TUNING, Limit(clock=0.08, moves_to_go=1), 0.01, pieces=32)
     assert 0 < budget.hard < 0.08 - 0.05
