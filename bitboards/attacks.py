@@ -44,6 +44,9 @@ ROOK_RAYS: Array[Bitboard] = constant(
 )
 BETWEEN: Array[Array[Bitboard]] = constant(int, list(map(geometry.squares_between, _SQUARES)))
 RAY_THROUGH: Array[Array[Bitboard]] = constant(int, list(map(geometry.rays_through, _SQUARES)))
+PATH_AHEAD: Array[Array[Bitboard]] = constant(
+    int, [[geometry.in_front(colour, square, 7) for square in _SQUARES] for colour in range(2)]
+)
 
 _BLOCKER_MASKS: Array[Array[Bitboard]] = constant(
     int, [[geometry.blocker_mask(square, line) for line in _LINES] for square in _SQUARES]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bitboards.layout import FILE_A, Bitboard, Square, as_signed
+from bitboards.layout import FILE_A, WHITE, Bitboard, Colour, Square, as_signed
 
 Step = tuple[int, int]  # files, ranks
 
@@ -26,6 +26,16 @@ def ray(square: Square, step: Step) -> list[Square]:
 
 def leaps(square: Square, steps: Iterable[Step]) -> Bitboard:
     return bitboard_of(target for step in steps for target in ray(square, step)[:1])
+
+
+def in_front(colour: Colour, square: Square, depth: int) -> Bitboard:
+    """Up to `depth` ranks ahead of a square, on its file and on the two beside it."""
+    direction = 1 if colour == WHITE else -1
+    return bitboard_of(
+        other
+        for other in range(64)
+        if abs(other % 8 - square % 8) <= 1 and 0 < (other // 8 - square // 8) * direction <= depth
+    )
 
 
 def _both_rays(square: Square, line: int) -> list[list[Square]]:

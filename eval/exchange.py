@@ -38,7 +38,7 @@ def material_gain(position: Position, move: Move) -> int:
 
 
 @inline
-def _cheapest_type(position: Position, candidates: Bitboard) -> PieceType:
+def cheapest_type(position: Position, candidates: Bitboard) -> PieceType:
     for piece_type in range(KING):
         if candidates & position.by_type[piece_type]:
             return piece_type
@@ -72,7 +72,7 @@ def see_reaches(position: Position, move: Move, threshold: int) -> bool:
     loser = opponent(us)
     while attackers & position.by_colour[loser]:
         candidates = attackers & position.by_colour[loser]
-        piece_type = _cheapest_type(position, candidates)
+        piece_type = cheapest_type(position, candidates)
         if piece_type == KING and attackers != candidates:
             break
         loser = opponent(loser)

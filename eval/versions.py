@@ -20,7 +20,7 @@ class Format(Enum):
     NETWORK = "network", 1
     LINEAR_WEIGHTS = "linear weights", 1
     CHANCES = "winning chances", 1
-    POLICY = "policy", 1
+    POLICY = "policy", 2
     SHARD = "shard", 1
     CHECKPOINT = "checkpoint", 2
     LINEAGE = "lineage", 1

@@ -1,7 +1,7 @@
 """Finds the linear evaluation's features in a position. Their worth is decided elsewhere."""
 
 from bitboards import geometry
-from bitboards.attacks import KING_ATTACKS, pawn_attacks, pawn_pushes, piece_attacks
+from bitboards.attacks import KING_ATTACKS, PATH_AHEAD, pawn_attacks, pawn_pushes, piece_attacks
 from bitboards.basics import (
     contains,
     file_of,
@@ -44,26 +44,13 @@ PASSED_PAWN_ESCORT, BISHOP_PAIR = START["passed_pawn_escort"], START["bishop_pai
 PAWN_SHIELD, KING_ATTACK = START["pawn_shield"], START["king_attack"]
 THREAT, TEMPO = START["threat"], START["tempo"]
 
-
-def _in_front(colour: Colour, square: Square, depth: int) -> Bitboard:
-    """Up to `depth` ranks ahead of a square, on its file and on the two beside it."""
-    direction = 1 if colour == WHITE else -1
-    return geometry.bitboard_of(
-        other
-        for other in range(64)
-        if abs(other % 8 - square % 8) <= 1 and 0 < (other // 8 - square // 8) * direction <= depth
-    )
-
-
 _CENTRE = geometry.bitboard_of((27, 28, 35, 36))
 _BESIDE: Array[Bitboard] = constant(
     int, [geometry.bitboard_of(s for s in range(64) if abs(s % 8 - f) == 1) for f in range(8)]
 )
-_PATH_AHEAD: Array[Array[Bitboard]] = constant(
-    int, [[_in_front(colour, square, 7) for square in range(64)] for colour in (WHITE, BLACK)]
-)
 _SHELTER: Array[Array[Bitboard]] = constant(
-    int, [[_in_front(colour, square, 2) for square in range(64)] for colour in (WHITE, BLACK)]
+    int,
+    [[geometry.in_front(colour, square, 2) for square in range(64)] for colour in (WHITE, BLACK)],
 )
 
 
@@ -110,7 +97,7 @@ def _add_pawns(features: Features, position: Position, us: Colour) -> None:
         _add(features, us, ISOLATED_PAWN, pawns & _BESIDE[file_of(square)] == 0)
         _add(features, us, DEFENDED_PAWN + rank, contains(attacks, square))
         _add(features, us, ABREAST_PAWN + rank, contains(attacks, square + forward(us)))
-        if enemy_pawns & _PATH_AHEAD[us][square] == 0:
+        if enemy_pawns & PATH_AHEAD[us][square] == 0:
             _add_passed_pawn(features, position, us, square)
 
 

@@ -14,10 +14,14 @@ from eval.layout import INPUTS, LANES
 WIDTH = 2 * LANES  # of a row
 
 # Where each group of rows begins. `eval.policy.features` says what they stand for.
-BIAS, PIECES, ORIGINS, TARGETS, TACTICS, THREATS, SCOPES, PURPOSES, HIDDEN_ROWS = accumulate(
-    (1, 4 * INPUTS, 6 * 64, 2 * 6 * 64, 6 * 7 * 3 * 2, 6 * 7 * 2 * 4, 6 * 12 * 4, 64), initial=0
+BIAS, PIECES, ORIGINS = accumulate((1, 4 * INPUTS), initial=0)
+TARGETS, TACTICS, THREATS, SCOPES, PURPOSES, RESCUES = accumulate(
+    (2 * 6 * 64, 6 * 7 * 3 * 2, 6 * 7 * 2 * 4, 6 * 12 * 4, 64), initial=ORIGINS + 6 * 64
 )
-TRAITS = 6  # of a move: one from each group, from `ORIGINS` on
+PRESSURES, BEARINGS, CHANGES, HIDDEN_ROWS = accumulate(
+    (6 * 3 * 3 * 8, 6 * 15 * 8, 6 * 6 * 32), initial=RESCUES + 6**3 * 2
+)
+TRAITS = 10  # of a move: one from each group, from `ORIGINS` on
 TO_OUTPUT = HIDDEN_ROWS - ORIGINS  # from a trait's first row to its second
 ROWS = HIDDEN_ROWS + TO_OUTPUT
 
@@ -32,6 +36,7 @@ class Choice(Record):
     """A position's legal moves, as the policy sees and rates them."""
 
     attacked: Annotated[Array[Bitboard], 2]  # by each colour
+    harm: int  # before any move, as `eval.policy.safety` counts it
     input_count: int
     inputs: Annotated[Array[Int16], 1 + 64]
     list: MoveList

@@ -1,9 +1,12 @@
 import chess
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
+from compiler.records import raw_bytes
 from engine import Engine
-from eval.policy.policy_file import SHIPPED_POLICY
+from eval.policy.layout import HIDDEN_ROWS, ORIGINS, RESCUES, ROWS, WIDTH
+from eval.policy.policy_file import SHIPPED_POLICY, read_policy
 from tests.support import CROWDED, KIWIPETE, games, resealed
 
 
@@ -40,7 +43,7 @@ def test_another_file_is_used_and_a_bad_one_refused_with_its_cause(engine, tmp_p
     for bad, cause in (
         (content[:-2], "damaged or truncated"),
         (resealed(content[:-2]), "should have"),
-        (content[:8] + b"\2" + content[9:], "version 2"),
+        (content[:8] + b"\3" + content[9:], "version 3"),
         (b"<html>", "not a Kingsnake policy"),
     ):
         path.write_bytes(bad)
@@ -48,3 +51,12 @@ def test_another_file_is_used_and_a_bad_one_refused_with_its_cause(engine, tmp_p
             engine.configure({"PolicyFile": path})
     engine.configure({"PolicyFile": ""})
     assert engine.policy(board) == Engine().policy(board)
+
+
+def test_version_1_keeps_its_rows_and_gives_the_later_traits_no_say(tmp_path):
+    old, path = np.random.default_rng(1).integers(1, 99, (7257, WIDTH), "<i2"), tmp_path / "p"
+    path.write_bytes(resealed(b"KSNKPLCY\1" + bytes(7) + old.tobytes()))
+    rows = np.frombuffer(raw_bytes(read_policy(path)), "<i2").reshape(ROWS, WIDTH)
+    kept = np.r_[:RESCUES, HIDDEN_ROWS : HIDDEN_ROWS + RESCUES - ORIGINS]
+    assert np.array_equal(rows[kept], old)
+    assert not np.delete(rows, kept, axis=0).any()
