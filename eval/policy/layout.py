@@ -4,7 +4,6 @@ It is one table of rows. Those of the pieces on the board add up to a hidden lay
 rows for each of its traits: one shifts that layer before its activation, and one weighs it after.
 """
 
-from itertools import accumulate
 from typing import Annotated
 
 from bitboards.layout import MAX_MOVES, Bitboard, MoveList
@@ -13,14 +12,22 @@ from eval.layout import INPUTS, LANES
 
 WIDTH = 2 * LANES  # of a row
 
-# Where each group of rows begins. `eval.policy.features` says what they stand for.
-BIAS, PIECES, ORIGINS = accumulate((1, 4 * INPUTS), initial=0)
-TARGETS, TACTICS, THREATS, SCOPES, PURPOSES, RESCUES = accumulate(
-    (2 * 6 * 64, 6 * 7 * 3 * 2, 6 * 7 * 2 * 4, 6 * 12 * 4, 64), initial=ORIGINS + 6 * 64
-)
-PRESSURES, BEARINGS, CHANGES, HIDDEN_ROWS = accumulate(
-    (6 * 3 * 3 * 8, 6 * 15 * 8, 6 * 6 * 32), initial=RESCUES + 6**3 * 2
-)
+# Where each group of rows begins: after the one before, and its size. `eval.policy.features` says
+# what they stand for.
+BIAS = 0
+PIECES = BIAS + 1
+ORIGINS = PIECES + 4 * INPUTS
+TARGETS = ORIGINS + 6 * 64
+TACTICS = TARGETS + 2 * 6 * 64
+THREATS = TACTICS + 6 * 7 * 3 * 2
+SCOPES = THREATS + 6 * 7 * 2 * 4
+PURPOSES = SCOPES + 6 * 12 * 4
+RESCUES = PURPOSES + 64
+PRESSURES = RESCUES + 6 * 6 * 6 * 2
+BEARINGS = PRESSURES + 6 * 3 * 3 * 8
+CHANGES = BEARINGS + 6 * 15 * 8
+HIDDEN_ROWS = CHANGES + 6 * 6 * 32
+
 TRAITS = 10  # of a move: one from each group, from `ORIGINS` on
 TO_OUTPUT = HIDDEN_ROWS - ORIGINS  # from a trait's first row to its second
 ROWS = HIDDEN_ROWS + TO_OUTPUT
