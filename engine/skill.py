@@ -21,7 +21,8 @@ _HASTE = {-5: 0.92, 0: 0.0, 19: 0.0}
 _MATING_NODES, _MATING_SWAY = 3000, 2.0
 _UNKNOWN_RATING, _OWN_RATING = 2000, 3400
 _LARGEST_HOPE, _ELO_PER_HOPE = 150, 9
-_FORESIGHT = {-5: 0, 6: 0, 9: 1, 12: 3, 15: 5, 19: 11}  # plies; level 19 itself reaches about 13
+_FORESIGHT = {-5: 0, 6: 0, 9: 1, 12: 3, 15: 4, 19: 8}  # plies; level 19 itself reaches about 13
+_STRANGERS_SWAY, _STRANGERS_FOCUS = 60, 1.0  # another player sees only roughly what our level does
 
 
 def _between(table: Mapping[int, float], key: float) -> float:
@@ -62,4 +63,6 @@ def opponent_in(description: str) -> Opponent:
     rating = int(stated[1]) if stated else _UNKNOWN_RATING
     level = level_for(max(min(RATINGS.values()), min(rating, max(RATINGS.values()))))
     hope = min(max(_OWN_RATING - rating, 0) // _ELO_PER_HOPE, _LARGEST_HOPE)
-    return Opponent(handicap_at(level), round(_between(_FORESIGHT, level)), hope)
+    own = handicap_at(level)
+    play = replace(own, sway=max(own.sway, _STRANGERS_SWAY), focus=min(own.focus, _STRANGERS_FOCUS))
+    return Opponent(play, round(_between(_FORESIGHT, level)), hope)

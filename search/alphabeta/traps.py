@@ -2,12 +2,12 @@
 
 Minimax assumes the best reply, and so sets no traps. Here each of the leading moves gets a bias for
 what its likely replies would lose, and the next iteration decides whether that makes up for its
-score. Depth on the main line is worth more than exact values off it, so few nodes go to this, and
-each question is put as a null window.
+score. Depth on the main line is worth more than exact values off it, so few nodes go to this.
 """
 
 import math
 from collections.abc import Callable, Mapping
+from statistics import fmean
 from typing import NamedTuple
 
 from bitboards.layout import NO_MOVE, Move, Position
@@ -21,12 +21,13 @@ from search.results import Finding
 
 MARGIN = 20  # the largest bias
 _HOPELESS, _AHEAD = -1000, 200  # outside these, the best move is played
-_ERRORS = (40, 100, 250)  # a smaller one could be the search's own noise
+_WORST, _BEST = -80, 200  # the window for a reply's value, around the best move's score
+_TRUST = 0.25  # of a foreseen error: most of it is a wrong guess, or the search's own noise
 _SPREAD = 300  # of the curve from scores to results
 
-_NODE_SHARE = 0.05  # once this is spent, the biases stay as they are for an iteration
-_LEAST_LEAD = 10  # until we have searched this many times its nodes, it sees what we could set
-_CANDIDATES, _REPLIES, _LEAST_CHANCE = 3, 4, 0.1
+_NODE_SHARE = 0.1  # once this is spent, the biases stay as they are for an iteration
+_LEAST_LEAD = 3  # until we have searched this many times its nodes, it sees what we could set
+_CANDIDATES, _REPLIES, _LEAST_CHANCE = 3, 4, 0.05
 _REPLY_PLIES = 3  # how much less deeply a reply is searched than the main line
 
 
@@ -48,25 +49,21 @@ class ChanceNodes(NamedTuple):
     opponent: Opponent
 
     def gain(self, move: Move, score: Score, depth: Depth) -> float:
-        """What the likely replies add to a move, if the soundest holds it to `score`.
+        """What the likely replies add to a move, beside the soundest. The best move has `score`.
 
         Results are averaged, not scores: a huge error wins no more than one game.
         """
-        expected = _result(score)
-        for reply, chance in self._doubtful_replies(move).items():
-            reached = score
-            for error in _ERRORS:
-                if not self._reaches(move, reply, depth - _REPLY_PLIES, score + error):
-                    break
-                reached = score + error
-            expected += chance * (_result(reached) - _result(score))
-        return _score(expected) - score
+        chances = self._likely_replies(move)
+        if len(chances) < 2:
+            return 0.0
+        alpha, beta, results = score + _WORST, score + _BEST, []
+        for reply in chances:
+            value = self.core.search_after(self.worker, move, reply, depth, alpha, beta)
+            results.append(_result(max(alpha, min(value, beta))))
+        return _TRUST * (_score(fmean(results, list(chances.values()))) - _score(min(results)))
 
-    def _reaches(self, move: Move, reply: Move, depth: Depth, score: Score) -> bool:
-        return self.core.search_after(self.worker, move, reply, depth, score - 1, score) >= score
-
-    def _doubtful_replies(self, move: Move) -> dict[Move, float]:
-        """The opponent's chance of playing each likely reply, other than the soundest."""
+    def _likely_replies(self, move: Move) -> dict[Move, float]:
+        """The opponent's chance of playing the soundest reply, and each other likely one."""
         core, worker, play = self.core, self.worker, self.opponent.play
         soundest = core.likeliest_reply(worker, move)
         if soundest == NO_MOVE:
@@ -78,7 +75,7 @@ class ChanceNodes(NamedTuple):
         seen = {r: -core.search_after(worker, move, r, depth, -INFINITE, INFINITE) for r in replies}
         worker.table = table
         chances = play.chances(policy, seen)
-        return {r: chances[r] for r in replies - {soundest} if chances[r] >= _LEAST_CHANCE}
+        return {r: c for r, c in chances.items() if c >= _LEAST_CHANCE or r == soundest}
 
 
 class TrapSetting(IterativeDeepening):
@@ -94,8 +91,8 @@ class TrapSetting(IterativeDeepening):
         if not _HOPELESS < best.score < _AHEAD:
             self._favour({})
         elif has_lead and best.depth > _REPLY_PLIES and self._spent <= _NODE_SHARE * nodes:
-            gain = self._chance_nodes.gain
-            self._favour({move: gain(move, best.score, best.depth) for move in self._candidates()})
+            gain, plies = self._chance_nodes.gain, best.depth - _REPLY_PLIES
+            self._favour({move: gain(move, best.score, plies) for move in self._candidates()})
             self._spent += self.nodes - nodes
         return super().iterate(depth, on_bound)
 
@@ -105,11 +102,12 @@ class TrapSetting(IterativeDeepening):
         return sorted(self._ranks, key=lambda m: (m != best, -self.effort(m)))[:_CANDIDATES]
 
     def _favour(self, gains: Mapping[Move, float]) -> None:
-        """Keep the gains' differences, as far as the margin allows."""
-        floor = max(min(gains.values()), max(gains.values()) - MARGIN) if gains else 0
+        """Keep the gains' differences, as far as the margin allows. Other moves are average."""
+        known = list(gains.values()) or [0.0]
+        floor, usual = max(min(known), max(known) - MARGIN), fmean(known)
         (variation,), bias = self._variations, self._worker.bias
         before = bias[variation.line.moves[0]]
         for move in self._ranks:
-            bias[move] = round(max(gains.get(move, floor) - floor, 0))
+            bias[move] = round(max(gains.get(move, usual) - floor, 0))
         if abs(variation.score) < DECISIVE:
             variation.score += bias[variation.line.moves[0]] - before
