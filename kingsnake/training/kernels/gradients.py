@@ -4,71 +4,76 @@ A model's output is in units of `CENTIPAWNS_PER_UNIT`, and stands for an expecte
 does. The loss is the square of that expectation's distance from the target.
 """
 
-from bitboards.basics import opponent, placement, squares
-from bitboards.layout import WHITE
+from bitboards.layout import WHITE, Colour
 from bitboards.moves.making import set_up
 from compiler.jit import inline, kernel
 from eval.layout import CENTIPAWNS_PER_UNIT, LANES
 from eval.linear.features import find_features
 from eval.linear.terms import FEATURE_COUNT, FULL_PHASE
-from eval.nnue.inputs import input_index, output_bucket, view_from
+from eval.nnue.inputs import output_bucket
 from kingsnake.training.kernels.floats import clip, load, spread, store, total, where_less
-from kingsnake.training.kernels.layout import BLOCK, Learner, Pass, Sample, Samples
-from kingsnake.training.kernels.packing import nth_piece, unpack_pieces
+from kingsnake.training.kernels.layout import BLOCK, Learner, Pass, Samples
+from kingsnake.training.kernels.packing import unpack_pieces
+from kingsnake.training.kernels.switches import find_switches
 from kingsnake.training.kernels.targets import sigmoid, target
 
 
 @inline
-def _begin_pass(learner: Learner, current: Pass, sample: Sample) -> None:
-    side, other = sample.side, opponent(sample.side)
-    ours = view_from(learner.king_buckets, side, sample.kings[side])
-    theirs = view_from(learner.king_buckets, other, sample.kings[other])
-    pieces = 0
-    for square in squares(sample.pieces.occupied):
-        placed = placement(nth_piece(sample.pieces, pieces), square)
-        current.rows[0][pieces] = input_index(side, ours, placed)
-        current.rows[1][pieces] = input_index(other, theirs, placed)
-        pieces += 1
-    current.pieces, current.bucket = pieces, output_bucket(sample.pieces.occupied)
+def _begin_pass(learner: Learner, samples: Samples, start: int, index: int) -> None:
+    current, sample = learner.block[index], samples.items[start + index]
+    before = samples.items[start + max(index - 1, 0)]
+    find_switches(learner, index, sample, before)
+    current.side, current.bucket = sample.side, output_bucket(sample.pieces.occupied)
     current.output = learner.values.output_biases[current.bucket]
 
 
 @inline
-def _activations_at(lane: int, index: int, half: int) -> int:
-    return 2 * BLOCK * lane + (2 * index + half) * LANES
+def _activations_at(lane: int, index: int, colour: Colour) -> int:
+    return 2 * BLOCK * lane + (BLOCK * colour + index) * LANES
 
 
 @inline
-def _forward(learner: Learner, lane: int, index: int) -> None:
-    values, current, output = learner.values, learner.block[index], spread(0)
-    weights, first_row = values.weights, learner.inputs * lane
-    for half in range(2):
-        sums = load(values.hidden_biases, lane)
-        for piece in range(current.pieces):
-            sums = sums + load(weights, first_row + LANES * current.rows[half][piece])
-        sums = clip(sums, spread(0), spread(1))
-        store(learner.activations, _activations_at(lane, index, half), sums)
-        at = (2 * current.bucket + half) * learner.width + lane
-        output = output + sums * sums * load(values.output_weights, at)
-    current.output += total(output)
+def _outputs_at(learner: Learner, lane: int, current: Pass, colour: Colour) -> int:
+    return (2 * current.bucket + (colour != current.side)) * learner.width + lane
 
 
 @inline
-def _backward(learner: Learner, lane: int, index: int) -> None:
-    gradients, current, first_row = learner.gradients, learner.block[index], learner.inputs * lane
+def _forward(learner: Learner, lane: int, colour: Colour, count: int) -> None:
+    values, first_row, sums = learner.values, learner.inputs * lane, spread(0)
+    switches = learner.switches[colour]
+    for index in range(count):
+        current = learner.block[index]
+        if switches.starts_afresh[index]:
+            sums = load(values.hidden_biases, lane)
+        for entry in range(switches.first[index], switches.first[index + 1]):
+            row = load(values.weights, first_row + LANES * switches.rows[entry])
+            sums = sums + spread(switches.signs[entry]) * row
+        clipped = clip(sums, spread(0), spread(1))
+        store(learner.activations, _activations_at(lane, index, colour), clipped)
+        weights = load(values.output_weights, _outputs_at(learner, lane, current, colour))
+        current.output += total(clipped * clipped * weights)
+
+
+@inline
+def _backward(learner: Learner, lane: int, colour: Colour, count: int) -> None:
+    """A switch acts on all samples up to the next fresh start, so their gradients add up."""
+    gradients, first_row, later = learner.gradients, learner.inputs * lane, spread(0)
     by_weight, by_bias = gradients.weights, gradients.hidden_biases
-    by_output, pieces = gradients.output_weights, current.pieces
-    for half in range(2):
-        sums = load(learner.activations, _activations_at(lane, index, half))
-        at = (2 * current.bucket + half) * learner.width + lane
-        scaled = spread(current.slope) * sums
-        store(by_output, at, load(by_output, at) + scaled * sums)
-        change = (scaled + scaled) * load(learner.values.output_weights, at)
-        change = where_less(sums, spread(1), change)
-        store(by_bias, lane, load(by_bias, lane) + change)
-        for piece in range(pieces):
-            row = first_row + LANES * current.rows[half][piece]
-            store(by_weight, row, load(by_weight, row) + change)
+    by_output, weights = gradients.output_weights, learner.values.output_weights
+    switches = learner.switches[colour]
+    for index in range(count - 1, -1, -1):
+        current = learner.block[index]
+        at = _outputs_at(learner, lane, current, colour)
+        clipped = load(learner.activations, _activations_at(lane, index, colour))
+        scaled = spread(current.slope) * clipped
+        store(by_output, at, load(by_output, at) + scaled * clipped)
+        later = later + where_less(clipped, spread(1), (scaled + scaled) * load(weights, at))
+        for entry in range(switches.first[index], switches.first[index + 1]):
+            row = first_row + LANES * switches.rows[entry]
+            store(by_weight, row, load(by_weight, row) + spread(switches.signs[entry]) * later)
+        if switches.starts_afresh[index]:
+            store(by_bias, lane, load(by_bias, lane) + later)
+            later = spread(0)
 
 
 @inline
@@ -82,10 +87,10 @@ def _block_loss(learner: Learner, samples: Samples, start: int, count: int, lear
     """All samples pass through one slice of neurons before the next, so it stays in the cache."""
     loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
     for index in range(count):
-        _begin_pass(learner, learner.block[index], samples.items[start + index])
+        _begin_pass(learner, samples, start, index)
     for lane in range(0, learner.width, LANES):
-        for index in range(count):
-            _forward(learner, lane, index)
+        for colour in range(2):
+            _forward(learner, lane, colour, count)
     for index in range(count):
         current = learner.block[index]
         expected = sigmoid(steepness * current.output)
@@ -94,8 +99,8 @@ def _block_loss(learner: Learner, samples: Samples, start: int, count: int, lear
         if learns:
             learner.gradients.output_biases[current.bucket] += current.slope
     for lane in range(0, learner.width if learns else 0, LANES):
-        for index in range(count):
-            _backward(learner, lane, index)
+        for colour in range(2):
+            _backward(learner, lane, colour, count)
     return loss
 
 

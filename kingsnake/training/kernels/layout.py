@@ -123,11 +123,20 @@ class Layers(Record):
     output_biases: Array[float]
 
 
+class Switches(Record):
+    """The inputs that each sample of a block switches on or off, as one colour sees the board."""
+
+    starts_afresh: Annotated[Array[bool], BLOCK]  # from the empty board, not the sample before
+    first: Annotated[Array[Int16], BLOCK + 1]  # where each sample's entries begin
+    count: int
+    rows: Annotated[Array[Int16], BLOCK * MAX_PIECES]
+    signs: Annotated[Array[float], BLOCK * MAX_PIECES]
+
+
 class Pass(Record):
     """One sample's way through the network, and back."""
 
-    rows: Annotated[Array[Array[Int16]], 2, MAX_PIECES]  # the inputs that are on, the mover's first
-    pieces: Int32
+    side: Int32
     bucket: Int32
     output: float
     slope: float
@@ -143,7 +152,8 @@ class Learner(Record):
     gradients: Layers
     inputs: int
     block: Annotated[Array[Pass], BLOCK]
-    activations: Annotated[Array[float], BLOCK * 2 * MAX_WIDTH]  # by slice, sample and side
+    switches: Annotated[Array[Switches], 2]  # by colour
+    activations: Annotated[Array[float], BLOCK * 2 * MAX_WIDTH]  # by slice, sample and colour
     outline: Position
     position: Position
     features: Features

@@ -15,6 +15,7 @@ from bitboards.layout import (
     Move,
     Piece,
     Position,
+    Square,
 )
 from bitboards.moves.generation import END_RANKS
 from bitboards.moves.making import set_up
@@ -70,7 +71,8 @@ def can_take_king(position: Position) -> bool:
 
 
 @inline
-def nth_piece(packed: PackedPieces, index: int) -> Piece:
+def piece_on(packed: PackedPieces, square: Square) -> Piece:
+    index = count_bits(packed.occupied & ~(-1 << square))
     return (packed.nibbles[index >> 4] >> 4 * (index & 15)) & 15
 
 
@@ -92,7 +94,7 @@ def unpack_pieces(outline: Position, packed: PackedPieces, side: Colour) -> bool
         return False
     white_kings = black_kings = faults = 0
     for square in squares(packed.occupied):
-        piece = nth_piece(packed, count_bits(packed.occupied & ~(-1 << square)))
+        piece = piece_on(packed, square)
         outline.board[square] = piece
         white_kings += piece == make_piece(WHITE, KING)
         black_kings += piece == make_piece(BLACK, KING)

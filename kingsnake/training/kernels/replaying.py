@@ -115,10 +115,13 @@ def append_samples(samples: Samples, more: Samples) -> None:
 
 
 @kernel
-def shuffle(samples: Samples, rng: RandomNumbers, spare: Sample) -> None:
-    for index in range(1, samples.count):
+def shuffle(samples: Samples, stretch: int, rng: RandomNumbers, spare: Sample) -> None:
+    """Each `stretch` samples in a row stay together."""
+    for index in range(1, samples.count // stretch):
         other = random_below(rng, index + 1)
-        if other != index:
-            copy_into(spare, samples.items[other])
-            copy_into(samples.items[other], samples.items[index])
-            copy_into(samples.items[index], spare)
+        for offset in range(stretch if other != index else 0):
+            ours = samples.items[index * stretch + offset]
+            theirs = samples.items[other * stretch + offset]
+            copy_into(spare, theirs)
+            copy_into(theirs, ours)
+            copy_into(ours, spare)

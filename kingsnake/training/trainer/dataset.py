@@ -46,7 +46,7 @@ class Dataset:
     def __init__(
         self, paths: Sequence[Path], recipe: Recipe, threads: int = 1, is_for_policy: bool = False
     ) -> None:
-        self._core, self._threads = load_training_core(), threads
+        self._core, self._threads, self._stretch = load_training_core(), threads, recipe.stretch
         self.damaged: set[Path] = set()
         self._make_buffer = partial(make_buffer, recipe=recipe, is_for_policy=is_for_policy)
         self.sizes = count_positions(paths, is_filtered=not is_for_policy)
@@ -78,7 +78,7 @@ class Dataset:
         self._fill(self._buffer, paths, held_out=False)
         rng = RandomNumbers()
         rng.state = random.Random(seed).getrandbits(63)
-        self._core.shuffle(self._buffer, rng, Sample())
+        self._core.shuffle(self._buffer, self._stretch, rng, Sample())
         return self._buffer
 
     def _fill(self, samples: Samples, paths: Iterable[Path], held_out: bool) -> None:

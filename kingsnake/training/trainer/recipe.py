@@ -16,6 +16,7 @@ class Recipe:
     hindsight: float = 0.8
     seed: int = 1
     buffer_megabytes: int = 1024
+    stretch: int = 8  # see `kingsnake.training.kernels.switches`
     forgets_clock: bool = True  # see `kingsnake.training.kernels.targets`
     factorised: bool = True  # see `kingsnake.training.kernels.optimiser`
     settling_share: float = 0.1  # of the steps, at the end, come after `Model.settle`
@@ -32,6 +33,7 @@ UNSTATED_RECIPE = {
     "hindsight": 0.0,
     "seed": 1,
     "buffer_megabytes": 1024,
+    "stretch": 1,
     "forgets_clock": False,
     "factorised": False,
     "settling_share": 0.0,

@@ -14,6 +14,7 @@ from eval.outcomes import OutcomeModel, read_outcomes
 from kingsnake.cli.printing import progress
 from kingsnake.training.calibration import fit_outcomes
 from kingsnake.training.catalogue import find_shards
+from kingsnake.training.kernels.layout import BLOCK
 from kingsnake.training.trainer import training
 from kingsnake.training.trainer.dataset import Dataset
 from kingsnake.training.trainer.descent import GradientDescent
@@ -56,6 +57,31 @@ def test_gradients_agree_with_finite_differences(samples, kind):
                 losses.append(descent.loss(samples, 0, 40))
             model.values[index] = value
             assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradients[index], 0.02, 3e-4)
+
+
+def test_samples_learn_the_same_in_a_row_as_one_by_one(samples):
+    """In a row, most start from the sums of the sample before. Kings here change buckets often."""
+    model, count = NetworkModel(128, bytes(square % 4 for square in range(64))), 2 * BLOCK + 9
+    model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
+    together, apart = (GradientDescent(model, 1, RECIPE) for _ in range(2))
+    losses = [apart.loss(samples, index, index + 1, learns=True) for index in range(count)]
+    assert together.loss(samples, 0, count, learns=True) == pytest.approx(sum(losses), 1e-5)
+    assert together.gradients == pytest.approx(apart.gradients, abs=1e-4)
+
+
+@pytest.mark.parametrize("stretch", [1, 8])
+def test_the_shuffle_moves_whole_stretches_and_loses_no_sample(games, stretch):
+    def stretches(data):
+        samples = data.load(data.sizes, "seed")
+        items = [bytes(raw_bytes(sample)) for sample in first(samples.items, samples.count)]
+        return [tuple(items[start : start + stretch]) for start in range(0, len(items), stretch)]
+
+    in_order, shuffled = (
+        stretches(Dataset(find_shards([games]), Recipe(stretch=length)))
+        for length in (10**9, stretch)
+    )
+    assert shuffled != in_order
+    assert sorted(shuffled) == sorted(in_order)
 
 
 @pytest.mark.parametrize("shape", [SMALL, Shape(128, 3)])
