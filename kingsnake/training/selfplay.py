@@ -36,6 +36,22 @@ from search.tuning import make_tuning
 _log = logging.getLogger(__name__)
 _SHARDS_VERIFIED = 1000  # the latest, on resuming; of the others only the labels are read
 _TURNS_PER_KEPT = 4  # room for far more than are ever needed; pages that stay untouched are free
+_TUNING = {
+    # A label is not scaled by the clock, which a network cannot see, or twice by material.
+    "fifty_move_fade": 0,
+    "material_scale": 0,
+    # Histories last from game to game, and a tiny search cannot bring them up to date. They still
+    # order moves well, but must neither prune nor change a score.
+    "correction_history": 0,
+    "history_pruning": 0,
+    # Tuned for 200 nodes.
+    "aspiration_window": 24,
+    "check_bonus": 12_000,
+    "quiescence_blend": 28,
+    "reduction_base": 350,
+    "relief_at_root": 3200,
+    "threat_bonus": 13_000,
+}
 
 
 @dataclass(frozen=True)
@@ -55,8 +71,7 @@ def open_tables(folders: str) -> Library:
 
 
 def _player(run: Run) -> ThreadPool:
-    """Its scores are not scaled by the clock, which a network cannot see, or twice by material."""
-    pool = ThreadPool(load_core(), make_tuning({"fifty_move_fade": 0, "material_scale": 0}), 1)
+    pool = ThreadPool(load_core(), make_tuning(_TUNING), 1)
     pool.use_evaluation(run.network.to_record() if run.network else None)
     if run.syzygy:
         pool.use_tablebases(Probing(open_tables(run.syzygy), run.settings.table_pieces))

@@ -14,10 +14,10 @@ import chess
 import chess.syzygy
 import pytest
 
-from compiler.records import first, size_of
+from compiler.records import first, raw_bytes, size_of
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
 from eval.versions import FormatError
-from kingsnake.training import runs
+from kingsnake.training import runs, selfplay
 from kingsnake.training.catalogue import count_positions, find_shards
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import CERTAIN, UNPLAYABLE, Sample
@@ -70,6 +70,15 @@ def test_games_are_legal_varied_compact_and_labelled(games):
     shares = (len(boards) - len(starts), sum(count <= 12 for count in pieces))
     expected = [percent / 100 for percent in (usual.initial_percent, usual.ending_percent)]
     assert [share / len(boards) for share in shares] == pytest.approx(expected, abs=0.05)
+
+
+def test_a_player_keeps_no_corrections_that_would_taint_later_games(tmp_path, monkeypatch):
+    run = find_run(tmp_path, {}, read_network(SHIPPED_NETWORK))
+    pool = selfplay._player(run)
+    monkeypatch.setattr(selfplay, "_player", lambda run: pool)
+    selfplay._play_shard(selfplay._Job(run, "name", 1000))
+    assert any(raw_bytes(pool.leader.histories.quiet))
+    assert not any(raw_bytes(pool.leader.histories.correction))
 
 
 def test_games_from_the_initial_position_vary_among_sensible_moves(games, tmp_path):
