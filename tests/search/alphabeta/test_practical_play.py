@@ -74,27 +74,28 @@ def test_traps_change_the_move_only_for_one_that_is_nearly_as_good(lost_position
 
 
 def gain(engine, uci, rating, misjudged=0):
-    """Of Black's move after 1.e4 e5 2.Nf3 Nc6 3.Bc4."""
+    """Of White's move after 1.e4 c5 2.Nf3 d6 3.c3 Nf6."""
     board, pool = chess.Board(), engine._pool
-    for san in ["e4", "e5", "Nf3", "Nc6", "Bc4"]:
+    for san in ["e4", "c5", "Nf3", "d6", "c3", "Nf6"]:
         board.push_san(san)
     engine.new_game()
     found = engine.search(board, Limit(depth=14), root_moves=[chess.Move.from_uci(uci)])
     root = pool.begin_search(None, replace(opponent_in(str(rating)), hope=0))
     move = next(move for move in root.moves if decode_move(move, False).uci() == uci)
     searcher = pool.searcher(0, {move: 0}, 1)
-    return searcher._chance_nodes.gain(move, round(found.lines[0].score * 0.76) + misjudged, 14)
+    unscaled = round(found.lines[0].score * engine._scale_for(board).even_chance / 100)
+    return searcher._chance_nodes.gain(move, unscaled + misjudged, 14)
 
 
 def test_a_move_gains_by_a_natural_reply_that_loses_and_only_against_a_player_who_misses_it(engine):
-    """After 3...Nd4 the pawn on e5 seems free, and 4...Qg5 punishes that."""
-    others = gain(engine, "f8c5", 1200), gain(engine, "c6d4", 2600)
-    assert gain(engine, "c6d4", 1200) > max(others) + 5
+    """After 4.Be2 the pawn on e4 seems free, but 5.Qa4+ wins the knight that takes it."""
+    others = gain(engine, "f1d3", 1200), gain(engine, "f1e2", 2600)
+    assert gain(engine, "f1e2", 1200) > max(others) + 10
 
 
 def test_a_score_that_was_too_low_is_not_taken_for_the_opponent_s_error(engine):
-    exact = gain(engine, "f8c5", 2000)
-    assert gain(engine, "f8c5", 2000, misjudged=-60) == pytest.approx(exact, abs=5)
+    exact = gain(engine, "f1d3", 2000)
+    assert gain(engine, "f1d3", 2000, misjudged=-60) == pytest.approx(exact, abs=5)
 
 
 def test_analysis_is_left_alone(lost_positions):
