@@ -54,3 +54,10 @@ def emit_store(context: Any, builder: Any, signature: Any, *operands: Any) -> An
     address = item_address(context, builder, signature.args[0], array, start, vector.type.count)
     builder.store(vector, builder.bitcast(address, vector.type.as_pointer()), align=CACHE_LINE)
     return context.get_dummy_value()
+
+
+def repeated(builder: Any, value: Any, count: int) -> Any:
+    """A vector with `value` in each of `count` lanes."""
+    kind, first = ir.VectorType(value.type, count), ir.IntType(32)(0)
+    single = builder.insert_element(kind(None), value, first)
+    return builder.shuffle_vector(single, single, ir.VectorType(first.type, count)(None))

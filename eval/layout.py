@@ -16,6 +16,8 @@ LANES = 64  # a network's width is a multiple of this
 MAX_WIDTH = 1024
 MAX_KING_BUCKETS = 16
 OUTPUT_BUCKETS = 8
+GROUPS = LANES // 2  # the head's inputs, and also its neurons
+GROUP_SHIFT, HEAD_SHIFT = 11, 9  # the bits that are dropped before and after its weights
 HIDDEN_SCALE = 255  # the integer that stands for 1.0 in the first layer
 OUTPUT_SCALE = 64  # and in the output weights
 MAX_HIDDEN_WEIGHT = 504  # a bias and one for each of 64 pieces still fit sixteen bits
@@ -42,11 +44,21 @@ class LinearWeights(Record):
     endgame: Annotated[Array[Int32], FEATURE_COUNT]
 
 
+class Head(Record):
+    """A small second layer. `eval.nnue.evaluate` explains it."""
+
+    weights: Annotated[Array[Int16], GROUPS * GROUPS]  # by pair of groups, neuron and group
+    biases: Annotated[Array[Int16], OUTPUT_BUCKETS * GROUPS]
+    outputs: Annotated[Array[Int16], OUTPUT_BUCKETS * GROUPS]
+
+
 class Network(Record):
     """A quantised network. Only the first `width` neurons of each array are in use."""
 
     width: int
+    has_head: bool
     king_buckets: KingBuckets
+    head: Head
     hidden_biases: Annotated[Array[Int16], MAX_WIDTH]
     output_weights: Annotated[Array[Array[Int16]], OUTPUT_BUCKETS, 2 * MAX_WIDTH]
     output_biases: Annotated[Array[Int32], OUTPUT_BUCKETS]

@@ -15,14 +15,14 @@ class FormatError(ValueError):
 
 
 class Format(Enum):
-    """A name, and the version that is written. All earlier versions are read."""
+    """A name, and the latest version. All earlier versions are read."""
 
-    NETWORK = "network", 1
+    NETWORK = "network", 2
     LINEAR_WEIGHTS = "linear weights", 1
     CHANCES = "winning chances", 1
     POLICY = "policy", 2
     SHARD = "shard", 1
-    CHECKPOINT = "checkpoint", 2
+    CHECKPOINT = "checkpoint", 3
     LINEAGE = "lineage", 1
     MATCH = "match", 1
     TUNING = "tuning", 1
@@ -39,13 +39,15 @@ class Format(Enum):
             latest = f"this release reads up to {self.version}"
             raise FormatError(f"{subject} has {self.value[0]} format version {found}; {latest}")
 
-    def sealed(self, magic: bytes, body: bytes) -> bytes:
-        return SEAL.pack(magic, self.version, zlib.crc32(body)) + body
+    def sealed(self, magic: bytes, body: bytes, version: int | None = None) -> bytes:
+        return SEAL.pack(magic, version or self.version, zlib.crc32(body)) + body
 
-    def check_seal(self, magic: bytes, content: bytes, is_whole: bool = True) -> None:
+    def check_seal(self, magic: bytes, content: bytes, is_whole: bool = True) -> int:
+        """Return the content's version."""
         if not content.startswith(magic) or len(content) < SEAL.size:
             raise FormatError(f"it is not a Kingsnake {self.value[0]}")
         _, version, checksum = SEAL.unpack_from(content)
         self.check(version)
         if is_whole and zlib.crc32(memoryview(content)[SEAL.size :]) != checksum:
             raise FormatError("it is damaged or truncated: the checksum does not match")
+        return int(version)

@@ -1,13 +1,37 @@
-"""The network's output layer."""
+"""The network's output layer, and its head: a second hidden layer that costs almost nothing.
+
+Vector instructions add up the output layer in `GROUPS` partial sums, each over its own share of the
+neurons. The head takes those sums as its inputs, and its result is added to theirs. So training
+makes each group mean something, and the network can say that one thing matters only with another.
+"""
 
 from bitboards.basics import opponent
 from bitboards.layout import Position
 from bitboards.position import occupancy
 from compiler.jit import inline
-from eval.layout import CENTIPAWNS_PER_UNIT, HIDDEN_SCALE, LANES, OUTPUT_SCALE, Evaluator, Score
+from eval.layout import (
+    CENTIPAWNS_PER_UNIT,
+    GROUP_SHIFT,
+    GROUPS,
+    HEAD_SHIFT,
+    HIDDEN_SCALE,
+    LANES,
+    OUTPUT_SCALE,
+    Evaluator,
+    Score,
+)
 from eval.nnue.accumulators import catch_up
 from eval.nnue.inputs import output_bucket
-from eval.nnue.vectors import load, no_activations, total, weigh_activations
+from eval.nnue.vectors import (
+    activations,
+    dense_layer,
+    load,
+    load_widened,
+    no_activations,
+    shift_down,
+    total,
+    weigh_activations,
+)
 
 
 @inline
@@ -22,5 +46,12 @@ def evaluate_network(evaluator: Evaluator, position: Position, ply: int) -> Scor
     for lane in range(0, width, LANES):
         output = output + weigh_activations(load(ours, lane), load(weights, lane))
         output = output + weigh_activations(load(theirs, lane), load(weights, width + lane))
+
+    if network.has_head:
+        head = network.head
+        sums = dense_layer(shift_down(output, GROUP_SHIFT), head.weights)
+        sums = shift_down(sums, HEAD_SHIFT) + load_widened(head.biases, bucket * GROUPS)
+        output = output + activations(sums) * load_widened(head.outputs, bucket * GROUPS)
+
     scaled = total(output) + HIDDEN_SCALE * network.output_biases[bucket]
     return scaled * CENTIPAWNS_PER_UNIT // (HIDDEN_SCALE * HIDDEN_SCALE * OUTPUT_SCALE)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from compiler.records import allocate, raw_bytes
 from eval.layout import (
+    GROUPS,
     INPUTS,
     LANES,
     MAX_HIDDEN_WEIGHT,
@@ -16,6 +17,7 @@ from eval.layout import (
     MAX_OUTPUT_WEIGHT,
     MAX_WIDTH,
     OUTPUT_BUCKETS,
+    Head,
     Network,
 )
 from eval.versions import SEAL, Format, FormatError
@@ -24,6 +26,8 @@ SHIPPED_NETWORK = Path(__file__).parent.with_name("kingsnake.nnue")
 
 _MAGIC = b"KSNKNNUE"
 _SHAPE = struct.Struct("<III64s")  # width, king buckets, output buckets, each square's king bucket
+_HEAD_SIZES = 2 * GROUPS * GROUPS, 2 * OUTPUT_BUCKETS * GROUPS, 2 * OUTPUT_BUCKETS * GROUPS
+_HEADLESS_VERSION = 1
 _LARGEST_FILE = 2 * (MAX_KING_BUCKETS + 1) * INPUTS * MAX_WIDTH
 
 
@@ -37,6 +41,13 @@ class NetworkFile:
     hidden_biases: bytes  # int16, by neuron
     output_weights: bytes  # int16, by output bucket, side (the mover first) and neuron
     output_biases: bytes  # int32, by output bucket
+    head_weights: bytes = b""  # int16, by group and neuron; all three are empty without a head
+    head_biases: bytes = b""  # int16, by output bucket and neuron
+    head_outputs: bytes = b""  # the same
+
+    @property
+    def has_head(self) -> bool:
+        return bool(self.head_weights)
 
     @property
     def name(self) -> str:
@@ -47,11 +58,12 @@ class NetworkFile:
         buckets = max(self.king_buckets) + 1
         shape = _SHAPE.pack(self.width, buckets, OUTPUT_BUCKETS, self.king_buckets)
         parts = self.hidden_weights, self.hidden_biases, self.output_weights, self.output_biases
-        return Format.NETWORK.sealed(_MAGIC, b"".join((shape, *parts)))
+        body = b"".join((shape, *parts, self.head_weights, self.head_biases, self.head_outputs))
+        return Format.NETWORK.sealed(_MAGIC, body, None if self.has_head else _HEADLESS_VERSION)
 
     def to_record(self) -> Network:
         network = allocate(Network)
-        network.width = self.width
+        network.width, network.has_head = self.width, self.has_head
         raw_bytes(network.king_buckets)[:] = self.king_buckets
         raw_bytes(network.hidden_weights)[: len(self.hidden_weights)] = self.hidden_weights
         raw_bytes(network.hidden_biases)[: len(self.hidden_biases)] = self.hidden_biases
@@ -60,7 +72,17 @@ class NetworkFile:
         for bucket in range(OUTPUT_BUCKETS):
             weights = self.output_weights[bucket * row : (bucket + 1) * row]
             raw_bytes(network.output_weights[bucket])[:row] = weights
+        if self.has_head:
+            self._fill(network.head)
         return network
+
+    def _fill(self, head: Head) -> None:
+        raw_bytes(head.biases)[:] = self.head_biases
+        raw_bytes(head.outputs)[:] = self.head_outputs
+        rows, paired = memoryview(self.head_weights).cast("h"), raw_bytes(head.weights).cast("h")
+        for group in range(GROUPS):
+            start = group // 2 * LANES
+            paired[start + group % 2 : start + LANES : 2] = rows[group * GROUPS :][:GROUPS]
 
 
 def _exceeds(values: bytes, limit: int) -> bool:
@@ -72,7 +94,7 @@ def _exceeds(values: bytes, limit: int) -> bool:
 def decode_network(content: bytes) -> NetworkFile:
     """Raise `FormatError`, with the reason, for anything but a whole and sound network."""
     start = SEAL.size + _SHAPE.size
-    Format.NETWORK.check_seal(_MAGIC, content, is_whole=False)
+    version = Format.NETWORK.check_seal(_MAGIC, content, is_whole=False)
     if len(content) < start:
         raise FormatError("it is truncated inside the header")
     width, buckets, outputs, king_buckets = _SHAPE.unpack_from(content, SEAL.size)
@@ -81,7 +103,9 @@ def decode_network(content: bytes) -> NetworkFile:
     if outputs != OUTPUT_BUCKETS or buckets != max(king_buckets) + 1 or buckets > MAX_KING_BUCKETS:
         raise FormatError(f"its {buckets} king and {outputs} output buckets are not supported")
 
-    sizes = 2 * buckets * INPUTS * width, 2 * width, 4 * outputs * width, 4 * outputs
+    sizes = [2 * buckets * INPUTS * width, 2 * width, 4 * outputs * width, 4 * outputs]
+    if version > _HEADLESS_VERSION:
+        sizes += _HEAD_SIZES
     if len(content) != start + sum(sizes):
         fault = "truncated" if len(content) < start + sum(sizes) else "too long"
         raise FormatError(f"it is {fault}: its shape needs {start + sum(sizes)} bytes")
@@ -90,7 +114,8 @@ def decode_network(content: bytes) -> NetworkFile:
     network = NetworkFile(width, king_buckets, *parts)
     for layer, values, limit in (
         ("a hidden", network.hidden_weights + network.hidden_biases, MAX_HIDDEN_WEIGHT),
-        ("an output", network.output_weights, MAX_OUTPUT_WEIGHT),
+        ("a head", network.head_weights + network.head_biases, MAX_HIDDEN_WEIGHT),
+        ("an output", network.output_weights + network.head_outputs, MAX_OUTPUT_WEIGHT),
     ):
         if _exceeds(values, limit):
             raise FormatError(f"{layer} weight exceeds {limit}, and could overflow")

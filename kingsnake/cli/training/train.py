@@ -51,6 +51,7 @@ recipe_flags = together(
     _setting("--rate", "rate", Number(0, 1), "the first learning rate"),
     _setting("--batch", "batch", Count(1), "positions a step"),
     _setting("--weight-decay", "weight_decay", Number(0, 1), "for each unit of the rate"),
+    _setting("--smoothing", "smoothing", Number(0, 1), "the same, toward each piece's mean"),
     _setting("--result-share", "result_share", Number(0, 1), "of the game's result in the target"),
     _setting("--spread", "spread", Count(50, 2000), "the score that earns 73% of the points"),
     _setting("--hindsight", "hindsight", Number(0, 1), "the lambda of TD(lambda)"),
@@ -58,20 +59,20 @@ recipe_flags = together(
 )
 
 
-def _model(flags: Flags, seed: int) -> Model:
+def _model(flags: Flags, recipe: Recipe) -> Model:
     if flags["linear"]:
         return LinearModel(read_weights())
     if flags["policy"] and flags["start"]:
         return PolicyModel.from_policy(read_policy(flags["start"]))
     if flags["policy"]:
-        return PolicyModel(seed)
+        return PolicyModel(recipe.seed)
     network = read_network(flags["start"]) if flags["start"] else None
     before = shape_of(network) if network else FIRST_SHAPE
     shape = Shape(flags["width"] or before.width, flags["king_buckets"] or before.king_buckets)
     if not network:
-        return NetworkModel.random(shape, seed)
+        return NetworkModel.random(shape, recipe.seed, recipe.adds_head)
     try:
-        return NetworkModel.from_file(grown(network, shape, seed))
+        return NetworkModel.from_file(grown(network, shape, recipe.seed), recipe.adds_head)
     except UserError as error:
         raise UserError(f"cannot start from {flags['start']}: {error}") from error
 
@@ -121,7 +122,7 @@ def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
     with claim_file(out, kind, inputs):
         check_output(beside(out, REPORT), Kind.TRAINING_REPORT, inputs)
         check_output(beside(out, PLOT), Kind.PICTURE, inputs)
-        model, required = _model(flags, recipe.seed), _required_of_checkpoint(flags)
+        model, required = _model(flags, recipe), _required_of_checkpoint(flags)
         summary = Training(model, shards, recipe, out, threads, required).run(progress)
     if flags["as_json"]:
         print_json(summary)

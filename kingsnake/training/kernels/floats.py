@@ -9,11 +9,10 @@ from numba import types
 from compiler.intrinsics import call_llvm, instruction
 from compiler.jit import Function
 from compiler.records import Array
-from compiler.vector_types import VectorType, emit_load, emit_store
-from eval.layout import LANES
+from compiler.vector_types import VectorType, emit_load, emit_store, repeated
+from eval.layout import GROUPS, LANES
 
-_FLOATS = VectorType(ir.FloatType(), LANES)
-_ZEROS = _FLOATS.llvm(None)
+_FLOATS, _FEW = VectorType(ir.FloatType(), LANES), VectorType(ir.FloatType(), GROUPS)
 
 
 class Floats(Protocol):
@@ -27,7 +26,7 @@ class Floats(Protocol):
 
 def _on_vectors(emit: Callable[..., Any]) -> Callable[[Function], Function]:
     return instruction(
-        lambda *given: _FLOATS(*[_FLOATS] * len(given)),
+        lambda first, *others: first(first, *[first] * len(others)),
         lambda context, builder, signature, *values: emit(builder, *values),
     )
 
@@ -37,19 +36,28 @@ def load(array: Array[float], start: int) -> Floats:
     """The `LANES` values from `start` on, which must begin a cache line."""
 
 
-@instruction(lambda array, start, vector: types.none(array, types.int64, _FLOATS), emit_store)
+@instruction(lambda array, start: _FEW(array, types.int64), emit_load)
+def load_few(array: Array[float], start: int) -> Floats:
+    """As `load`, but `GROUPS` values."""
+
+
+@instruction(lambda array, start, vector: types.none(array, types.int64, vector), emit_store)
 def store(array: Array[float], start: int, vector: Floats) -> None:
     """The reverse of `load`."""
 
 
 def _emit_spread(context: Any, builder: Any, signature: Any, value: Any) -> Any:
-    first = builder.insert_element(_ZEROS, value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    return repeated(builder, value, signature.return_type.llvm.count)
 
 
 @instruction(lambda value: _FLOATS(types.float32), _emit_spread)
 def spread(value: float) -> Floats:
     """The same value in every lane."""
+
+
+@instruction(lambda value: _FEW(types.float32), _emit_spread)
+def spread_few(value: float) -> Floats:
+    """As `spread`, but in `GROUPS` lanes."""
 
 
 def _emit_clip(builder: Any, vector: Any, low: Any, high: Any) -> Any:
@@ -62,9 +70,11 @@ def clip(vector: Floats, low: Floats, high: Floats) -> Floats:
     """Each lane, moved into its range."""
 
 
-@_on_vectors(
-    lambda builder, a, b, kept: builder.select(builder.fcmp_ordered("<", a, b), kept, _ZEROS)
-)
+def _emit_where_less(builder: Any, left: Any, right: Any, kept: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", left, right), kept, kept.type(None))
+
+
+@_on_vectors(_emit_where_less)
 def where_less(left: Floats, right: Floats, kept: Floats) -> Floats:
     """`kept` in the lanes where `left` is less than `right`, and zero in the others."""
 
@@ -85,6 +95,6 @@ def _emit_total(context: Any, builder: Any, signature: Any, vector: Any) -> Any:
     return builder.extract_element(vector, ir.IntType(32)(0))
 
 
-@instruction(lambda vector: types.float32(_FLOATS), _emit_total)
+@instruction(lambda vector: types.float32(vector), _emit_total)
 def total(vector: Floats) -> float:
     """The sum of all lanes."""

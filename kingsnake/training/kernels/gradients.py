@@ -12,7 +12,8 @@ from eval.linear.features import find_features
 from eval.linear.terms import FEATURE_COUNT, FULL_PHASE
 from eval.nnue.inputs import output_bucket
 from kingsnake.training.kernels.floats import clip, load, spread, store, total, where_less
-from kingsnake.training.kernels.layout import BLOCK, Learner, Pass, Samples
+from kingsnake.training.kernels.head import head_backward, head_forward
+from kingsnake.training.kernels.layout import BLOCK, Learner, Pass, Sample, Samples
 from kingsnake.training.kernels.packing import unpack_pieces
 from kingsnake.training.kernels.switches import find_switches
 from kingsnake.training.kernels.targets import sigmoid, target
@@ -24,7 +25,7 @@ def _begin_pass(learner: Learner, samples: Samples, start: int, index: int) -> N
     before = samples.items[start + max(index - 1, 0)]
     find_switches(learner, index, sample, before)
     current.side, current.bucket = sample.side, output_bucket(sample.pieces.occupied)
-    current.output = learner.values.output_biases[current.bucket]
+    store(current.lanes, 0, spread(0))
 
 
 @inline
@@ -51,7 +52,7 @@ def _forward(learner: Learner, lane: int, colour: Colour, count: int) -> None:
         clipped = clip(sums, spread(0), spread(1))
         store(learner.activations, _activations_at(lane, index, colour), clipped)
         weights = load(values.output_weights, _outputs_at(learner, lane, current, colour))
-        current.output += total(clipped * clipped * weights)
+        store(current.lanes, 0, load(current.lanes, 0) + clipped * clipped * weights)
 
 
 @inline
@@ -65,7 +66,7 @@ def _backward(learner: Learner, lane: int, colour: Colour, count: int) -> None:
         current = learner.block[index]
         at = _outputs_at(learner, lane, current, colour)
         clipped = load(learner.activations, _activations_at(lane, index, colour))
-        scaled = spread(current.slope) * clipped
+        scaled = load(current.lanes, 0) * clipped
         store(by_output, at, load(by_output, at) + scaled * clipped)
         later = later + where_less(clipped, spread(1), (scaled + scaled) * load(weights, at))
         for entry in range(switches.first[index], switches.first[index + 1]):
@@ -83,6 +84,27 @@ def _slope(steepness: float, expected: float, error: float) -> float:
 
 
 @inline
+def _turn_back(
+    learner: Learner, current: Pass, sample: Sample, steepness: float, learns: bool
+) -> float:
+    """Finish a sample's way forward, and begin its way back. Return its loss."""
+    values = learner.values
+    output = values.output_biases[current.bucket] + total(load(current.lanes, 0))
+    if learner.has_head:
+        output += head_forward(values, current)
+    expected = sigmoid(steepness * output)
+    error = expected - target(learner, sample)
+    if learns:
+        slope = _slope(steepness, expected, error)
+        learner.gradients.output_biases[current.bucket] += slope
+        if learner.has_head:
+            head_backward(values, learner.gradients, current, slope)
+        else:
+            store(current.lanes, 0, spread(slope))
+    return error * error
+
+
+@inline
 def _block_loss(learner: Learner, samples: Samples, start: int, count: int, learns: bool) -> float:
     """All samples pass through one slice of neurons before the next, so it stays in the cache."""
     loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
@@ -92,12 +114,8 @@ def _block_loss(learner: Learner, samples: Samples, start: int, count: int, lear
         for colour in range(2):
             _forward(learner, lane, colour, count)
     for index in range(count):
-        current = learner.block[index]
-        expected = sigmoid(steepness * current.output)
-        error = expected - target(learner, samples.items[start + index])
-        loss, current.slope = loss + error * error, _slope(steepness, expected, error)
-        if learns:
-            learner.gradients.output_biases[current.bucket] += current.slope
+        sample = samples.items[start + index]
+        loss += _turn_back(learner, learner.block[index], sample, steepness, learns)
     for lane in range(0, learner.width if learns else 0, LANES):
         for colour in range(2):
             _backward(learner, lane, colour, count)

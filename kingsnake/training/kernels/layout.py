@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bitboards.layout import Bitboard, MoveList, Position
 from compiler.records import Array, Int8, Int16, Int32, Record, UInt8
-from eval.layout import MAX_WIDTH, Features, KingBuckets
+from eval.layout import GROUPS, LANES, MAX_WIDTH, Features, KingBuckets
 from eval.policy.layout import Choice
 from search.alphabeta.layout import Variation
 
@@ -121,6 +121,9 @@ class Layers(Record):
     hidden_biases: Array[float]
     output_weights: Array[float]
     output_biases: Array[float]
+    head_weights: Array[float]
+    head_biases: Array[float]
+    head_outputs: Array[float]
 
 
 class Switches(Record):
@@ -138,14 +141,16 @@ class Pass(Record):
 
     side: Int32
     bucket: Int32
-    output: float
-    slope: float
+    # The weighed activations, summed over all slices. On the way back, the loss's slopes by them.
+    lanes: Annotated[Array[float], LANES]
+    head: Annotated[Array[float], GROUPS]  # its neurons, clipped but not yet squared
 
 
 class Learner(Record):
     """One thread's part in training. `values` are shared; the gradients are its own."""
 
     width: int
+    has_head: bool
     king_buckets: KingBuckets
     result_share: float  # of the target; the rest is the TD target
     values: Layers
@@ -174,4 +179,5 @@ class Optimiser(Record):
     gradient_scale: float
     step_size: float
     shrinkage: float  # what weight decay leaves of a parameter at each step
+    smoothing: float  # the share of its way to the mean that `smooth` moves a weight
     limit: float

@@ -7,6 +7,7 @@ from kingsnake.training.kernels.layout import MOMENTUM_DECAY, VARIANCE_DECAY, Op
 
 _TINY = 1e-9  # also keeps the averages of unused inputs from decaying into slow subnormal numbers
 _BUCKET_SLICE = INPUTS * LANES
+_PIECE_SLICE = 64 * LANES
 
 
 @inline
@@ -58,3 +59,19 @@ def take_shared_step(optimiser: Optimiser, start: int, end: int) -> None:
         _update_averages(optimiser, optimiser.size + at, first, optimiser.king_buckets)
         for bucket in range(optimiser.king_buckets):
             _move(optimiser, first + bucket * _BUCKET_SLICE, optimiser.size + at, 1.0)
+
+
+@kernel
+def smooth(optimiser: Optimiser, start: int, end: int) -> None:
+    """Decay a piece's weights toward their mean over the squares, if they begin in this range.
+
+    So a piece on a rare square counts as it does elsewhere, unless the games say otherwise. Weight
+    decay of the same strength would wear down the worth of material too.
+    """
+    values, share = optimiser.values, spread(optimiser.smoothing)
+    for first in range(start + -start % _PIECE_SLICE, end, _PIECE_SLICE):
+        mean = spread(0)
+        for at in range(first, first + _PIECE_SLICE, LANES):
+            mean = mean + load(values, at) * spread(1 / 64)
+        for at in range(first, first + _PIECE_SLICE, LANES):
+            store(values, at, load(values, at) + share * (mean - load(values, at)))

@@ -156,9 +156,10 @@ class Generation:
         recipe = replace(recipe, epochs=recipe.epochs * method.length)
         start = read_network(lineage.contender) if lineage.contender else None
         if start and method.shape.holds(shape_of(start)):
-            model = NetworkModel.from_file(grown(start, method.shape, recipe.seed + self._number))
+            start = grown(start, method.shape, recipe.seed + self._number)
+            model = NetworkModel.from_file(start, recipe.adds_head)
         else:
-            model = NetworkModel.random(method.shape, recipe.seed)
+            model = NetworkModel.random(method.shape, recipe.seed, recipe.adds_head)
         in_use = (shards for name, shards in lineage.games().items() if name not in method.dropped)
         shards = [path for folder in in_use for path in folder]
         Training(model, shards, recipe, out, self._threads).run(self._progress, self._meter.update)

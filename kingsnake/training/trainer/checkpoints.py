@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import UserError
-from eval.layout import INPUTS, OUTPUT_BUCKETS
+from eval.layout import INPUTS, LANES, OUTPUT_BUCKETS
 from eval.linear.weights import read_weights
 from eval.versions import Format, FormatError
 from kingsnake.outputs import write_atomically
@@ -65,10 +65,11 @@ def save_checkpoint(path: Path, journal: Journal, descent: GradientDescent) -> N
 
 
 def _model_with(size: int, king_buckets: bytes) -> Model:
-    width = size // (INPUTS * (max(king_buckets) + 1) + 1 + 2 * OUTPUT_BUCKETS)
+    per_neuron = INPUTS * (max(king_buckets) + 1) + 1 + 2 * OUTPUT_BUCKETS
+    slices, rest = divmod(size, LANES * per_neuron)  # the output biases take one row of the rest
     flat: list[Model] = [LinearModel(read_weights()), PolicyModel()]
     return next((m for m in flat if len(m.values) == size), None) or NetworkModel(
-        width, king_buckets
+        slices * LANES, king_buckets, has_head=rest > LANES
     )
 
 

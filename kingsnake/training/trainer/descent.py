@@ -27,6 +27,7 @@ class GradientDescent:
         size, buckets = len(model.values), max(model.king_buckets) + 1
         self.model, self.steps = model, 0
         self._weight_decay = recipe.weight_decay if model.width else 0.0
+        self._smoothing, self._first_layer = recipe.smoothing, INPUTS * buckets * model.width
         self._shared = INPUTS * model.width if recipe.factorised and buckets > 1 else 0
         self._free = size
         self.momenta, self.variances = zeros(size + self._shared), zeros(size + self._shared)
@@ -66,6 +67,8 @@ class GradientDescent:
         correction = (1 - VARIANCE_DECAY**self.steps) ** 0.5 / (1 - MOMENTUM_DECAY**self.steps)
         optimiser.gradient_scale, optimiser.step_size = 1 / (end - start), rate * correction
         optimiser.shrinkage = 1 - rate * self._weight_decay
+        optimiser.smoothing = rate * self._smoothing
+        self._step(self._core.smooth, self._first_layer)
         if self._shared:
             self._step(self._core.take_shared_step, self._shared)
         self._step(self._core.take_step, self._free)

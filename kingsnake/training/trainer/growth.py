@@ -1,5 +1,6 @@
 """Makes a network wider, or gives it more king buckets, without changing what it computes."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -68,11 +69,11 @@ def grown(network: NetworkFile, shape: Shape, seed: int) -> NetworkFile:
     noise = np.random.default_rng(seed).normal(0, INITIAL_SPREAD * HIDDEN_SCALE, (INPUTS, added))
     newcomers = np.broadcast_to(np.rint(noise).astype("<i2"), (len(weights), INPUTS, added))
     outputs = np.frombuffer(network.output_weights, "<i2").reshape(2 * OUTPUT_BUCKETS, old.width)
-    return NetworkFile(
-        shape.width,
-        layout,
-        np.concatenate([weights, newcomers], axis=2).tobytes(),
-        network.hidden_biases + bytes(2 * added),
-        np.pad(outputs, ((0, 0), (0, added))).tobytes(),
-        network.output_biases,
+    return replace(
+        network,
+        width=shape.width,
+        king_buckets=layout,
+        hidden_weights=np.concatenate([weights, newcomers], axis=2).tobytes(),
+        hidden_biases=network.hidden_biases + bytes(2 * added),
+        output_weights=np.pad(outputs, ((0, 0), (0, added))).tobytes(),
     )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from compiler.records import Array, allocate, allocate_array, first, raw_bytes
 from eval.layout import (
     CENTIPAWNS_PER_UNIT,
+    GROUPS,
     HIDDEN_SCALE,
     INPUTS,
     LANES,
@@ -31,6 +32,7 @@ from kingsnake.training.trainer.growth import INITIAL_SPREAD, Shape, king_bucket
 Parameters = NDArray[np.float32]
 
 _FIRST_POLICY_SPREAD = 0.03
+_FIRST_HEAD_SPREAD, _FIRST_HEAD_BIAS = 0.25, 0.3  # which put most sums in the active range
 
 
 def zeros(size: int) -> Parameters:
@@ -50,7 +52,14 @@ class _Part:
     stored_name: str
     size: int
     scale: int
-    dtype: str
+    dtype: str = "<i2"
+
+
+_HEAD_PARTS = (
+    _Part("head_weights", "head_weights", GROUPS * GROUPS, HIDDEN_SCALE),
+    _Part("head_biases", "head_biases", OUTPUT_BUCKETS * GROUPS, HIDDEN_SCALE),
+    _Part("head_outputs", "head_outputs", OUTPUT_BUCKETS * GROUPS, OUTPUT_SCALE),
+)
 
 
 class NetworkModel:
@@ -58,13 +67,14 @@ class NetworkModel:
 
     limit = MAX_HIDDEN_WEIGHT / HIDDEN_SCALE  # which keeps the output weights in their range too
 
-    def __init__(self, width: int, king_buckets: bytes = bytes(64)) -> None:
-        self.width, self.king_buckets = width, king_buckets
+    def __init__(self, width: int, king_buckets: bytes = bytes(64), has_head: bool = True) -> None:
+        self.width, self.king_buckets, self.has_head = width, king_buckets, has_head
         inputs, outputs = INPUTS * (max(king_buckets) + 1), OUTPUT_BUCKETS
         self._parts = (
-            _Part("weights", "hidden_weights", inputs * width, HIDDEN_SCALE, "<i2"),
-            _Part("hidden_biases", "hidden_biases", width, HIDDEN_SCALE, "<i2"),
-            _Part("output_weights", "output_weights", 2 * outputs * width, OUTPUT_SCALE, "<i2"),
+            _Part("weights", "hidden_weights", inputs * width, HIDDEN_SCALE),
+            _Part("hidden_biases", "hidden_biases", width, HIDDEN_SCALE),
+            _Part("output_weights", "output_weights", 2 * outputs * width, OUTPUT_SCALE),
+            *(_HEAD_PARTS if has_head else ()),
             _Part("output_biases", "output_biases", outputs, HIDDEN_SCALE * OUTPUT_SCALE, "<i4"),
         )
         size = sum(part.size for part in self._parts)
@@ -72,26 +82,36 @@ class NetworkModel:
         self._core = load_training_core()
 
     @classmethod
-    def random(cls, shape: Shape, seed: int) -> "NetworkModel":
+    def random(cls, shape: Shape, seed: int, has_head: bool = True) -> "NetworkModel":
         width, chance = shape.width, np.random.default_rng(seed)
-        model = cls(width, king_bucket_layout(shape.king_buckets))
+        model = cls(width, king_bucket_layout(shape.king_buckets), has_head)
         layers = model.split(model.values)
         weights = chance.normal(0, INITIAL_SPREAD, INPUTS * width)
         layers["weights"][:] = np.tile(weights, shape.king_buckets)
         outputs = chance.normal(0, (2 * width) ** -0.5, 2 * width)
         layers["output_weights"][:] = np.tile(outputs, OUTPUT_BUCKETS)
+        if has_head:
+            model._begin_head()
         model.values[:] = model.in_file_order(model.values, is_undone=True)
         return model
 
     @classmethod
-    def from_file(cls, network: NetworkFile) -> "NetworkModel":
-        model = cls(network.width, network.king_buckets)
+    def from_file(cls, network: NetworkFile, adds_head: bool = False) -> "NetworkModel":
+        model = cls(network.width, network.king_buckets, network.has_head or adds_head)
         layers = model.split(model.values)
+        if adds_head:
+            model._begin_head()
         for part in model._parts:
-            stored = np.frombuffer(getattr(network, part.stored_name), part.dtype)
-            layers[part.layer][:] = stored / part.scale
+            if stored := getattr(network, part.stored_name):
+                layers[part.layer][:] = np.frombuffer(stored, part.dtype) / part.scale
         model.values[:] = model.in_file_order(model.values, is_undone=True)
         return model
+
+    def _begin_head(self) -> None:
+        """Its neurons have random inputs, and as yet no say."""
+        layers, chance = self.split(self.values), np.random.default_rng(0)
+        layers["head_weights"][:] = chance.normal(0, _FIRST_HEAD_SPREAD, GROUPS * GROUPS)
+        layers["head_biases"][:] = _FIRST_HEAD_BIAS
 
     def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
         """A copy with each input's weights together, as files have them, and not in slices."""
@@ -102,12 +122,13 @@ class NetworkModel:
         return copy
 
     def settle(self) -> int:
-        """Round the output weights, whose steps in a file are coarse, as they will be stored.
+        """Round the later layers, whose steps in a file are coarse, as they will be stored.
 
         Return how many parameters precede them. Those can go on learning, and make up for it.
         """
-        weights = self.split(self.values)["output_weights"]
-        weights[:] = np.rint(weights * OUTPUT_SCALE) / OUTPUT_SCALE
+        for part, values in zip(self._parts, self.split(self.values).values(), strict=True):
+            if part.layer == "output_weights" or part in _HEAD_PARTS:
+                values[:] = np.rint(values * part.scale) / part.scale
         return sum(part.size for part in self._parts[:2])
 
     def split(self, flat: Parameters) -> dict[str, Parameters]:
@@ -117,6 +138,7 @@ class NetworkModel:
 
     def equip(self, learner: Learner, gradients: Parameters) -> None:
         learner.width, learner.inputs = self.width, INPUTS * (max(self.king_buckets) + 1)
+        learner.has_head = self.has_head
         raw_bytes(learner.king_buckets)[:] = self.king_buckets
         self._point(learner.values, self.values)
         self._point(learner.gradients, gradients)

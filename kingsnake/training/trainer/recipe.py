@@ -11,6 +11,7 @@ class Recipe:
     rate: float = 0.001
     batch: int = 8192
     weight_decay: float = 0.01
+    smoothing: float = 0.03  # see `kingsnake.training.kernels.optimiser`
     result_share: float = 0.0  # more needs more games, or their results are learned by heart
     spread: int = 200
     hindsight: float = 0.8
@@ -19,6 +20,7 @@ class Recipe:
     stretch: int = 8  # see `kingsnake.training.kernels.switches`
     forgets_clock: bool = True  # see `kingsnake.training.kernels.targets`
     factorised: bool = True  # see `kingsnake.training.kernels.optimiser`
+    adds_head: bool = True  # to a network that has none
     settling_share: float = 0.1  # of the steps, at the end, come after `Model.settle`
 
 
@@ -28,6 +30,7 @@ UNSTATED_RECIPE = {
     "rate": 0.002,
     "batch": 4096,
     "weight_decay": 0.01,
+    "smoothing": 0.0,
     "result_share": 0.05,
     "spread": 400,
     "hindsight": 0.0,
@@ -36,5 +39,6 @@ UNSTATED_RECIPE = {
     "stretch": 1,
     "forgets_clock": False,
     "factorised": False,
+    "adds_head": False,
     "settling_share": 0.0,
 }

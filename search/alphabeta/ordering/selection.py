@@ -10,25 +10,21 @@ from compiler.intrinsics import call_llvm, instruction
 from compiler.jit import inline
 from compiler.record_types import WORD, item_address
 from compiler.records import Array
+from compiler.vector_types import repeated
 
 _WINDOW = 32  # `MAX_MOVES` leaves room for one that begins at the last move
 _ITEM = ir.IntType(32)
 _ITEMS = ir.VectorType(_ITEM, _WINDOW)
 
 
-def _spread(builder: Any, item: Any) -> Any:
-    zeros = _ITEMS(None)
-    return builder.shuffle_vector(builder.insert_element(zeros, item, _ITEM(0)), zeros, zeros)
-
-
 def _emit(context: Any, builder: Any, signature: Any, array: Any, start: Any, end: Any) -> Any:
     address = item_address(context, builder, signature.args[0], array, start, _WINDOW)
     items = builder.load(builder.bitcast(address, _ITEMS.as_pointer()), align=4, typ=_ITEMS)
-    count = _spread(builder, builder.trunc(builder.sub(end, start), _ITEM))
+    count = repeated(builder, builder.trunc(builder.sub(end, start), _ITEM), _WINDOW)
     is_wanted = builder.icmp_signed("<", _ITEMS(list(range(_WINDOW))), count)
     items = builder.select(is_wanted, items, _ITEMS([-1 << 31] * _WINDOW))
     largest = call_llvm(builder, f"llvm.vector.reduce.smax.v{_WINDOW}i32", _ITEM, items)
-    is_largest = builder.icmp_signed("==", items, _spread(builder, largest))
+    is_largest = builder.icmp_signed("==", items, repeated(builder, largest, _WINDOW))
     lanes = builder.zext(builder.bitcast(is_largest, ir.IntType(_WINDOW)), WORD)
     return builder.add(start, builder.cttz(lanes, ir.IntType(1)(1)))
 

@@ -19,9 +19,10 @@ from tests.support import CROWDED, games, pool_at, position_of, random_game, rep
 FOUR_BUCKETS = bytes(min(square // 8, 1) * 2 + square % 8 // 2 % 2 for square in range(64))
 
 
-def make_network(width, king_buckets, fill):
+def make_network(width, king_buckets, fill, has_head=False):
     """`fill` gives an array of a size, within a limit."""
     inputs = 768 * (max(king_buckets) + 1)
+    head = (32 * 32, MAX_HIDDEN_WEIGHT), (8 * 32, MAX_HIDDEN_WEIGHT), (8 * 32, MAX_OUTPUT_WEIGHT)
     return NetworkFile(
         width,
         king_buckets,
@@ -29,6 +30,7 @@ def make_network(width, king_buckets, fill):
         fill(width, MAX_HIDDEN_WEIGHT).astype("<i2").tobytes(),
         fill(16 * width, MAX_OUTPUT_WEIGHT).astype("<i2").tobytes(),
         fill(8, 1000).astype("<i4").tobytes(),
+        *(fill(*part).astype("<i2").tobytes() for part in head if has_head),
     )
 
 
@@ -45,20 +47,27 @@ def by_definition(network, board):
             sums += rows[piece.piece_type - 1, int(not piece.color), square]
         activations.append(np.clip(sums, 0, 255) ** 2)
     bucket = min((len(board.piece_map()) - 1) // 4, 7)
-    output = (
-        np.concatenate(activations)
-        @ np.frombuffer(network.output_weights, "<i2").reshape(8, -1)[bucket]
-    )
-    output += 255 * int(np.frombuffer(network.output_biases, "<i4")[bucket])
+
+    def in_bucket(values):
+        return np.frombuffer(values, "<i2").reshape(8, -1)[bucket]
+
+    weighed = np.concatenate(activations) * in_bucket(network.output_weights)
+    output = weighed.sum() + 255 * int(np.frombuffer(network.output_biases, "<i4")[bucket])
+    if network.has_head:
+        groups = np.clip(weighed.reshape(-1, 32, 2).sum(axis=(0, 2)) >> 11, -32768, 32767)
+        sums = groups @ np.frombuffer(network.head_weights, "<i2").reshape(32, 32)
+        sums = (sums >> 9) + in_bucket(network.head_biases)
+        output += np.clip(sums, 0, 255) ** 2 @ in_bucket(network.head_outputs)
     return max(-MAX_EVALUATION, min(int(output) * 400 // (255 * 255 * 64), MAX_EVALUATION))
 
 
-@pytest.fixture(scope="module", params=["shipped", "king buckets"])
+@pytest.fixture(scope="module", params=["shipped", "king buckets", "head"])
 def network(request):
     if request.param == "shipped":
         return read_network(SHIPPED_NETWORK)
     chance = np.random.default_rng(1)
-    return make_network(192, FOUR_BUCKETS, lambda size, limit: chance.integers(-60, 60, size))
+    has_head = request.param == "head"
+    return make_network(192, FOUR_BUCKETS, lambda size, _: chance.integers(-60, 60, size), has_head)
 
 
 @settings(max_examples=25)
@@ -106,8 +115,38 @@ def test_the_largest_weights_on_the_fullest_boards_do_not_overflow(fen, imbalanc
     assert score == by_definition(network, board)
 
 
+@pytest.mark.parametrize("head_weight", [MAX_HIDDEN_WEIGHT, -MAX_HIDDEN_WEIGHT])
+def test_the_largest_groups_saturate_and_do_not_overflow_the_head(head_weight):
+    """The groups cancel out in pairs, which leaves the head's own result."""
+    signs = np.where(np.arange(32) % 2, -1, 1)
+    weights = head_weight * np.outer(signs, np.arange(32) < 3)
+    network = replace(
+        make_network(MAX_WIDTH, bytes(64), np.full),
+        output_weights=np.resize(127 * signs.repeat(2), 16 * MAX_WIDTH).astype("<i2").tobytes(),
+        head_weights=weights.astype("<i2").tobytes(),
+        head_biases=bytes(2 * 8 * 32),
+        head_outputs=np.full(8 * 32, MAX_OUTPUT_WEIGHT, "<i2").tobytes(),
+    )
+    board = chess.Board()
+    worker = (pool := pool_at(board, decode_network(network.encode()).to_record())).leader
+    score = pool.core.evaluate(worker.evaluator, worker.stack[0].position, 0)
+    assert score == by_definition(network, board) == (2405 if head_weight > 0 else 24)
+
+
+@pytest.mark.parametrize(("has_head", "version"), [(False, 1), (True, 2)])
+def test_only_a_head_needs_version_2_so_older_networks_keep_their_names(has_head, version):
+    network = make_network(64, bytes(64), np.full, has_head)
+    assert (network.encode()[8], decode_network(network.encode())) == (version, network)
+
+
 def small(weight):
     return make_network(64, bytes(64), lambda size, limit: np.full(size, weight))
+
+
+def with_head(weight, output):
+    weights, outputs = np.full(32 * 32, weight, "<i2"), np.full(8 * 32, output, "<i2")
+    head = {"head_weights": weights.tobytes(), "head_outputs": outputs.tobytes()}
+    return replace(small(1), head_biases=bytes(outputs.nbytes), **head)
 
 
 @pytest.mark.parametrize(
@@ -121,6 +160,9 @@ def small(weight):
         (lambda content: content[:16] + b"\x41" + content[17:], "width"),
         (lambda content: content[:-1] + b"\x55", "checksum"),
         (lambda content: small(128).encode(), "an output weight exceeds"),
+        (lambda content: content[:8] + b"\x02" + content[9:], "truncated"),
+        (lambda content: with_head(505, 0).encode(), "a head weight exceeds"),
+        (lambda content: with_head(0, -128).encode(), "an output weight exceeds"),
         (lambda content: small(-505).encode(), "a hidden weight exceeds"),
     ],
 )

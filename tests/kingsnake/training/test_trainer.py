@@ -39,17 +39,22 @@ def samples(data_set):
     return data_set.load(data_set.sizes, "seed")
 
 
-@pytest.mark.parametrize("kind", ["network", "king buckets", "linear"])
+@pytest.mark.parametrize("kind", ["no head", "head and king buckets", "linear"])
 def test_gradients_agree_with_finite_differences(samples, kind):
-    model = LinearModel(read_weights()) if kind == "linear" else NetworkModel.random(SMALL, 1)
-    if kind == "king buckets":
+    model = NetworkModel.random(SMALL, 1, has_head=False)
+    if kind == "linear":
+        model = LinearModel(read_weights())
+    if kind == "head and king buckets":
         model = NetworkModel(128, bytes(square % 4 for square in range(64)))
         model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
+        for name in "head_weights", "head_biases", "head_outputs":
+            model.split(model.values)[name][:] *= 5
     descent = GradientDescent(model, 2, Recipe(result_share=0.3))
     descent.loss(samples, 0, 40, learns=True)
     gradients = descent.gradients.sum(axis=0)
     everything = np.arange(len(gradients))
     for layer in [everything] if kind == "linear" else model.split(everything).values():
+        assert abs(gradients[layer]).max() > 0.01
         for index in layer[np.argsort(-abs(gradients[layer]))[:5]]:
             value, losses = model.values[index], []
             for step in (0.002, -0.002):
@@ -113,12 +118,13 @@ def test_validation_comes_from_other_games(data_set, samples):
     assert not openings(data_set.validation) & openings(samples)
 
 
-@pytest.mark.parametrize("last_round", [(1, 2), (2, 2)])
+@pytest.mark.parametrize(("last_round", "has_head"), [((1, 2), False), ((2, 2), True)])
 def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
-    games, tmp_path, monkeypatch, last_round
+    games, tmp_path, monkeypatch, last_round, has_head
 ):
     def train(name):
-        model, recipe = NetworkModel.random(Shape(128, 2), 1), replace(RECIPE, settling_share=0.3)
+        model = NetworkModel.random(Shape(128, 2), 1, has_head)
+        recipe = replace(RECIPE, settling_share=0.3)
         Training(model, find_shards([games]), recipe, tmp_path / name, 2).run(progress)
         return read_network(tmp_path / name)
 
@@ -134,7 +140,7 @@ def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
     for flags in ("--epochs", 4), ("--width", 64), ("--linear",), ("--from", tmp_path / "whole"):
         assert_refused(kingsnake(*command, *flags), "delete it")
     assert "resuming" in kingsnake(*command, "--epochs", 3).stderr
-    assert read_network(tmp_path / "resumed") == whole
+    assert (read_network(tmp_path / "resumed"), whole.has_head) == (whole, has_head)
 
 
 @pytest.mark.parametrize("factorised", [False, True])
@@ -143,7 +149,7 @@ def test_a_bucket_that_no_king_visits_learns_only_if_factorised(samples, factori
     model = NetworkModel(128, layout)
     model.values[:] = np.random.default_rng(1).normal(0, 0.06, len(model.values))
     before = model.in_file_order(model.values)
-    GradientDescent(model, 2, Recipe(factorised=factorised, weight_decay=0)).learn(
+    GradientDescent(model, 2, Recipe(factorised=factorised, weight_decay=0, smoothing=0)).learn(
         samples, 0, 999, 0.01
     )
     visited, *others = model.split(model.in_file_order(model.values) - before)["weights"].reshape(
@@ -152,6 +158,21 @@ def test_a_bucket_that_no_king_visits_learns_only_if_factorised(samples, factori
     assert abs(visited).max() == pytest.approx(0.01 * (1 + factorised), rel=0.01)
     for unvisited in others:
         assert unvisited == pytest.approx(visited / 2 * factorised, abs=1e-6)
+
+
+@pytest.mark.parametrize("threads", [1, 5])
+def test_smoothing_draws_each_pieces_weights_toward_their_mean(samples, threads):
+    """Without output weights, the first layer has no gradient."""
+    model = NetworkModel.random(Shape(128, 2), 1)
+    model.split(model.values)["output_weights"][:] = 0
+
+    def by_square():
+        return model.split(model.in_file_order(model.values))["weights"].reshape(24, 64, 128)
+
+    before, recipe = by_square(), Recipe(smoothing=1, weight_decay=0, factorised=False)
+    GradientDescent(model, threads, recipe).learn(samples, 0, 99, 0.25)
+    expected = 0.75 * before + 0.25 * before.mean(axis=1, keepdims=True)
+    assert abs(by_square() - expected).max() < 1e-6
 
 
 def test_the_commands_fit_from_a_network_the_linear_weights_and_the_chances(games, tmp_path):
