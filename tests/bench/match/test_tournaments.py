@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("_stored_core")
 def test_a_round_robin_resumes_and_its_table_agrees_with_its_games(fake, tmp_path):
     pgn, engines = tmp_path / "out.pgn", (fake(), "kingsnake", "kingsnake")
     names = "--name", "first", "--name", "weak", "--name", "strong"
-    command = "match", *engines, *names, "--round-robin", "--nodes", 300, "--nodes-for", "3:9000"
+    command = "match", *engines, *names, "--round-robin", "--nodes", 300, "--nodes-for", "3:30000"
     kingsnake(*command, "--games", 2, "--pgn", pgn)
     games = pgn.read_text().split("[Event ")
     pgn.write_text("[Event ".join(games[:-1]))

@@ -96,7 +96,9 @@ def test_the_quantised_network_agrees_with_the_float_one(games, data_set, sample
     summary = Training(model, find_shards([games]), RECIPE, tmp_path / "new.nnue", 2).run(progress)
     first_round, *_, last_round = summary["losses"]
     assert last_round["training"] < first_round["training"] / 2
-    assert last_round["validation"] < first_round["validation"] < untrained / held_out.count
+    first_epoch = next(entry for entry in summary["losses"] if entry["epoch"] == 1)
+    at_first = min(first_round["validation"], untrained / held_out.count)
+    assert last_round["validation"] < first_epoch["validation"] < at_first / 2
     assert (tmp_path / "new.nnue.png").read_bytes().startswith(b"\x89PNG")
     engine, gaps = Engine({"EvalFile": tmp_path / "new.nnue"}), []
     descent = GradientDescent(model, 1, Recipe(result_share=1))
