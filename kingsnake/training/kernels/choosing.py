@@ -7,29 +7,39 @@ from compiler.jit import inline, kernel
 from eval.exchange import EXCHANGE_VALUES
 from eval.layout import Score
 from kingsnake.training.kernels.layout import SelfPlay, StoredMove
-from kingsnake.training.kernels.packing import is_instructive
 from kingsnake.training.kernels.random_numbers import random_below
-from search.alphabeta.layout import Worker
+from search.alphabeta.layout import Variation, Worker
 from search.alphabeta.root import begin_variation, open_window, search_window
-from search.alphabeta.table import age_table
+from search.alphabeta.table import age_table, stored_score
 from search.alphabeta.tree import is_stopped
 from search.layout import DRAW, MATING, MAX_DEPTH, UNLIMITED_NODES
 from search.scores import is_decisive
 from search.syzygy.layout import UNKNOWN, WIN, Outcome, Prober
 from search.syzygy.probing import outcome_of_move, probe_distance, probe_outcome
 
-_HARD_NODES_PER_SOFT = 2
-_HASTE = 4  # a search whose score will not be learned from gets this many times fewer nodes
+_HARD_NODES_PER_SOFT = 8  # seldom reached, since an interrupted iteration is wasted
+_CALM_PERCENT, _NEW_MOVE_PERCENT, _SWING_PERCENT = 30, 45, 90
+_LARGE_SWING = 60
 _NEAR_BEST = 30
+_TABLE_HASTE = 4  # a search whose score the tables overrule gets this many times fewer nodes
 _TABLE_WIN, _PLY_COST = 1000, 5  # what a won ending scores, less so much for each ply to progress
+
+
+@inline
+def _percent_due(before: StoredMove, variation: Variation) -> int:
+    """Of the soft limit: little after an iteration that changed nothing, more after a surprise."""
+    is_new_move = variation.line.moves[0] != before.move
+    swing = min(abs(variation.score - before.score), _LARGE_SWING)
+    return _CALM_PERCENT + _NEW_MOVE_PERCENT * is_new_move + _SWING_PERCENT * swing // _LARGE_SWING
 
 
 @kernel
 def _search(play: SelfPlay, worker: Worker, turn: StoredMove, nodes: int) -> None:
-    """Deepen until an iteration ends past the soft limit. The first is never interrupted."""
+    """Deepen until an iteration ends past the nodes due. The first is never interrupted."""
     variation = play.variation
     age_table(worker.table)
     begin_variation(worker, variation)
+    turn.move, turn.score = variation.line.moves[0], stored_score(worker.stack[0].entry, 0)
     worker.nodes, worker.node_limit = 0, UNLIMITED_NODES
     for depth in range(1, MAX_DEPTH):
         open_window(worker, variation, depth)
@@ -37,11 +47,11 @@ def _search(play: SelfPlay, worker: Worker, turn: StoredMove, nodes: int) -> Non
             pass
         if is_stopped(worker):
             return
+        due = nodes * _percent_due(turn, variation) // 100
         turn.move, turn.score = variation.line.moves[0], variation.score
         if is_decisive(turn.score) and abs(turn.score) < MATING:  # it sees a way into the tables
             turn.score = _TABLE_WIN if turn.score > DRAW else -_TABLE_WIN
-        haste = 1 if is_instructive(worker.stack[0].position, turn) else _HASTE
-        if haste * worker.nodes >= nodes:
+        if worker.nodes >= due:
             return
         worker.node_limit = _HARD_NODES_PER_SOFT * nodes
 
@@ -113,6 +123,6 @@ def choose_by_tables(play: SelfPlay, worker: Worker, turn: StoredMove, verdict: 
         ):
             _drop_move(moves, index)
     max_pieces, prober.max_pieces = prober.max_pieces, 0
-    _search(play, worker, turn, play.soft_nodes // _HASTE)
+    _search(play, worker, turn, play.soft_nodes // _TABLE_HASTE)
     prober.max_pieces = max_pieces
     turn.score = verdict * _winning_score(prober, verdict) if verdict else DRAW
