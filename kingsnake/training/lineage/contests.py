@@ -16,7 +16,7 @@ from bench.match.runner import Match
 from engine.api import Engine, Limit
 from engine.benchmark import POSITIONS
 from eval.nnue.network_file import read_network
-from kingsnake.training.runs import name_of
+from kingsnake.training.runs import LINEAR
 from kingsnake.training.trainer.growth import Shape, shape_of
 
 _ADJUDICATION = Adjudication(resign_score=700, draw_score=10)
@@ -30,12 +30,15 @@ class Contestant:
 
     path: Path | None
     name: str
-    shape: Shape | None
+    shape: Shape | None = None
+    has_head: bool = False
 
     @classmethod
     def of(cls, path: Path | None) -> "Contestant":
-        network = read_network(path) if path else None
-        return cls(path, name_of(network), shape_of(network) if network else None)
+        if path is None:
+            return cls(path, LINEAR)
+        network = read_network(path)
+        return cls(path, network.name, shape_of(network), network.has_head)
 
     @property
     def options(self) -> dict[str, str]:
@@ -44,7 +47,7 @@ class Contestant:
 
 def fair_nodes(challenger: Contestant, holder: Contestant, nodes: int) -> int:
     """How many nodes the challenger searches in the CPU time that the holder takes for `nodes`."""
-    if challenger.shape == holder.shape:
+    if (challenger.shape, challenger.has_head) == (holder.shape, holder.has_head):
         return nodes
     engines = [Engine(contestant.options) for contestant in (challenger, holder)]
     searched, seconds = [0, 0], [0.0, 0.0]

@@ -1,6 +1,8 @@
 import json
 import shutil
 from dataclasses import asdict, fields, replace
+from itertools import accumulate, cycle
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,7 +11,7 @@ from bench.match.statistics import Estimate, estimate
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
 from kingsnake.cli.printing import progress
 from kingsnake.training import selfplay
-from kingsnake.training.lineage import files, generation, trials
+from kingsnake.training.lineage import contests, files, generation, trials
 from kingsnake.training.lineage import lineage as lineages
 from kingsnake.training.lineage.contests import Contestant, fair_nodes
 from kingsnake.training.lineage.generation import Generation
@@ -149,6 +151,16 @@ def test_a_slower_network_gets_fewer_nodes(engine, tmp_path):
     )
     wide, usual = Contestant.of(tmp_path / "wide"), Contestant.of(SHIPPED_NETWORK)
     assert 1000 < fair_nodes(wide, usual, 5000) < 5000 == fair_nodes(usual, usual, 5000)
+
+
+def test_a_head_alone_is_timed_too(engine, tmp_path, monkeypatch):
+    (tmp_path / "plain").write_bytes(NetworkModel.random(Shape(64, 1), 1, has_head=False).encode())
+    (tmp_path / "head").write_bytes(NetworkModel.random(Shape(64, 1), 1).encode())
+    clock = accumulate(cycle([0, 2, 0, 1]))  # the challenger's searches take twice as long
+    monkeypatch.setattr(contests, "time", SimpleNamespace(process_time=clock.__next__))
+    monkeypatch.setattr(contests, "_TIMED_NODES", 1000)
+    pair = Contestant.of(tmp_path / "head"), Contestant.of(tmp_path / "plain")
+    assert fair_nodes(*pair, 5000) == pytest.approx(2500, 0.1)
 
 
 class Killed(BaseException):
