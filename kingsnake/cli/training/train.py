@@ -25,7 +25,7 @@ from kingsnake.cli.flags import (
 from kingsnake.cli.printing import print_json, progress
 from kingsnake.outputs import Kind, check_output, claim_file
 from kingsnake.training.catalogue import find_shards
-from kingsnake.training.trainer.growth import FIRST_SHAPE, Shape, grown, shape_of
+from kingsnake.training.trainer.growth import FIRST_SHAPE, Shape, shape_of
 from kingsnake.training.trainer.models import LinearModel, Model, NetworkModel, PolicyModel
 from kingsnake.training.trainer.recipe import Recipe
 from kingsnake.training.trainer.training import PLOT, REPORT, Training, beside, describe_losses
@@ -69,10 +69,8 @@ def _model(flags: Flags, recipe: Recipe) -> Model:
     network = read_network(flags["start"]) if flags["start"] else None
     before = shape_of(network) if network else FIRST_SHAPE
     shape = Shape(flags["width"] or before.width, flags["king_buckets"] or before.king_buckets)
-    if not network:
-        return NetworkModel.random(shape, recipe.seed, recipe.adds_head)
     try:
-        return NetworkModel.from_file(grown(network, shape, recipe.seed), recipe.adds_head)
+        return NetworkModel.to_train(network, shape, recipe)
     except UserError as error:
         raise UserError(f"cannot start from {flags['start']}: {error}") from error
 

@@ -23,7 +23,7 @@ from kingsnake.training.lineage.metering import Meter, MeteredExecutor
 from kingsnake.training.lineage.trials import Method, next_trial, pays
 from kingsnake.training.runs import LINEAR, find_run
 from kingsnake.training.selfplay import play_games
-from kingsnake.training.trainer.growth import FIRST_SHAPE, Shape, grown, shape_of
+from kingsnake.training.trainer.growth import FIRST_SHAPE, Shape, shape_of
 from kingsnake.training.trainer.models import NetworkModel
 from kingsnake.training.trainer.training import Training
 
@@ -155,11 +155,9 @@ class Generation:
         lineage, recipe = self._lineage, self._plan.recipe
         recipe = replace(recipe, epochs=recipe.epochs * method.length)
         start = read_network(lineage.contender) if lineage.contender else None
-        if start and method.shape.holds(shape_of(start)):
-            start = grown(start, method.shape, recipe.seed + self._number)
-            model = NetworkModel.from_file(start, recipe.adds_head)
-        else:
-            model = NetworkModel.random(method.shape, recipe.seed, recipe.adds_head)
+        if start and not method.shape.holds(shape_of(start)):
+            start = None
+        model = NetworkModel.to_train(start, method.shape, recipe)
         in_use = (shards for name, shards in lineage.games().items() if name not in method.dropped)
         shards = [path for folder in in_use for path in folder]
         Training(model, shards, recipe, out, self._threads).run(self._progress, self._meter.update)

@@ -27,7 +27,8 @@ from eval.policy.layout import BIAS, HIDDEN_ROWS, PIECES, ROWS, WIDTH, Policy
 from eval.policy.policy_file import encode_policy
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import Layers, Learner, Samples
-from kingsnake.training.trainer.growth import INITIAL_SPREAD, Shape, king_bucket_layout
+from kingsnake.training.trainer.growth import INITIAL_SPREAD, Shape, grown, king_bucket_layout
+from kingsnake.training.trainer.recipe import Recipe
 
 Parameters = NDArray[np.float32]
 
@@ -99,13 +100,20 @@ class NetworkModel:
     def from_file(cls, network: NetworkFile, adds_head: bool = False) -> "NetworkModel":
         model = cls(network.width, network.king_buckets, network.has_head or adds_head)
         layers = model.split(model.values)
-        if adds_head:
-            model._begin_head()
         for part in model._parts:
             if stored := getattr(network, part.stored_name):
                 layers[part.layer][:] = np.frombuffer(stored, part.dtype) / part.scale
+        if adds_head and not network.has_head:
+            model._begin_head()
         model.values[:] = model.in_file_order(model.values, is_undone=True)
         return model
+
+    @classmethod
+    def to_train(cls, start: NetworkFile | None, shape: Shape, recipe: Recipe) -> "NetworkModel":
+        """`start`, grown to `shape`; without one, noise."""
+        if start is None:
+            return cls.random(shape, recipe.seed, recipe.adds_head)
+        return cls.from_file(grown(start, shape, recipe.seed), recipe.adds_head)
 
     def _begin_head(self) -> None:
         """Its neurons have random inputs, and as yet no say."""
