@@ -36,6 +36,7 @@ from search.tuning import make_tuning
 _log = logging.getLogger(__name__)
 _SHARDS_VERIFIED = 1000  # the latest, on resuming; of the others only the labels are read
 _TURNS_PER_KEPT = 4  # room for far more than are ever needed; pages that stay untouched are free
+_NODES_PER_MEGABYTE, _MOST_MEGABYTES = 1024, 16  # a small table leaves the cache to the network
 _TUNING = {
     # A label is not scaled by the clock, which a network cannot see, or twice by material.
     "fifty_move_fade": 0,
@@ -71,7 +72,8 @@ def open_tables(folders: str) -> Library:
 
 
 def _player(run: Run) -> ThreadPool:
-    pool = ThreadPool(load_core(), make_tuning(_TUNING), 1)
+    megabytes = min(run.settings.nodes / _NODES_PER_MEGABYTE, _MOST_MEGABYTES)
+    pool = ThreadPool(load_core(), make_tuning(_TUNING), megabytes)
     pool.use_evaluation(run.network.to_record() if run.network else None)
     if run.syzygy:
         pool.use_tablebases(Probing(open_tables(run.syzygy), run.settings.table_pieces))

@@ -42,7 +42,7 @@ class Probing:
 class ThreadPool:
     """Alpha-beta's `Algorithm`."""
 
-    def __init__(self, core: Core, tuning: Tuning, megabytes: int) -> None:
+    def __init__(self, core: Core, tuning: Tuning, megabytes: float) -> None:
         self.core, self.tuning, self.threads = core, tuning, 1
         self.table = allocate(Table)  # every thread reads it: it shares a cache line with nothing
         self.weights = read_weights()

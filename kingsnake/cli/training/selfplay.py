@@ -28,7 +28,7 @@ def _setting(flag: str, name: str, meaning: str, kind: Count = Count(0, 100)) ->
 
 
 self_play_flags = shared.together(
-    _setting("--nodes", "nodes", "a move's soft limit", Count(1, 10**12)),
+    _setting("--nodes", "nodes", "about so many for a move", Count(1, 10**12)),
     option("--network", metavar="FILE", help=f"or `{LINEAR}` (default: the shipped network)"),
     option("--syzygy", type=_absolute, metavar="DIR", help="label endings by these tablebases"),
     _setting("--chess960", "chess960_percent", "percent of the openings"),

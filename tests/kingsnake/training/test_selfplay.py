@@ -19,13 +19,16 @@ from eval.nnue.network_file import SHIPPED_NETWORK, read_network
 from eval.versions import FormatError
 from kingsnake.training import runs, selfplay
 from kingsnake.training.catalogue import count_positions, find_shards
+from kingsnake.training.kernels import choosing
 from kingsnake.training.kernels.core import load_training_core
-from kingsnake.training.kernels.layout import CERTAIN, UNPLAYABLE, Sample
+from kingsnake.training.kernels.layout import CERTAIN, UNPLAYABLE, Sample, StoredMove
 from kingsnake.training.runs import Settings, find_run
 from kingsnake.training.shards import decode_shard, read_shard
 from kingsnake.training.trainer.dataset import Dataset, make_buffer
 from kingsnake.training.trainer.models import NetworkModel
 from kingsnake.training.trainer.recipe import Recipe
+from search.alphabeta.layout import Variation
+from search.layout import MATE
 from tests.kingsnake.training.boards import board_of, games_of
 from tests.support import KINGSNAKE, assert_refused, kingsnake, replay, resealed
 
@@ -79,6 +82,16 @@ def test_a_player_keeps_no_corrections_that_would_taint_later_games(tmp_path, mo
     selfplay._play_shard(selfplay._Job(run, "name", 1000))
     assert any(raw_bytes(pool.leader.histories.quiet))
     assert not any(raw_bytes(pool.leader.histories.correction))
+
+
+def test_a_search_goes_on_longer_the_more_its_last_iteration_changed():
+    def due(move, score):
+        before, variation = StoredMove(), Variation()
+        before.move, before.score = 1, 20
+        variation.line.moves[0], variation.score = move, score
+        return choosing._percent_due(before, variation)
+
+    assert due(1, 20) < due(1, 30) == due(1, 10) < due(2, 30) < 100 < due(2, 300) == due(2, -MATE)
 
 
 def test_games_from_the_initial_position_vary_among_sensible_moves(games, tmp_path):
