@@ -55,6 +55,7 @@ recipe_flags = together(
     _setting("--result-share", "result_share", Number(0, 1), "of the game's result in the target"),
     _setting("--spread", "spread", Count(50, 2000), "the score that earns 73% of the points"),
     _setting("--hindsight", "hindsight", Number(0, 1), "the lambda of TD(lambda)"),
+    _setting("--doubt", "doubt", Number(0, 100), "how much less hindsight a large surprise gets"),
     _setting("--buffer", "buffer_megabytes", Count(1), "megabytes for shuffling positions"),
 )
 

@@ -103,8 +103,9 @@ class Samples(Record):
 
     count: int
     capacity: int
-    spread: float  # these three are explained in `targets`
+    spread: float  # these four are explained in `targets`
     hindsight: float
+    doubt: float
     forgets_clock: bool
     is_for_policy: bool
     items: Array[Sample]

@@ -6,6 +6,9 @@ A position's own search sees only a few plies. The searches that followed it in 
 and the result saw everything, but each step away adds the luck of the moves in between. The
 TD target blends them, with weights that shrink by the factor `hindsight` each ply (TD(λ)).
 
+A large surprise is mostly a blunder, which says little about the positions before it, whereas a
+slow drift shows that they were misjudged. So `doubt` shrinks a surprise by more, the larger it is.
+
 A target should hold nothing that the network cannot see. In games whose scores fade toward the
 fifty-move rule, a buffer that `forgets_clock` undoes that, and leaves out the last moves before it.
 """
@@ -42,7 +45,8 @@ def find_td_targets(samples: Samples, length: int, searched_plies: int, result: 
     sequel = result / WIN
     for ply in range(length - 1, -1, -1):
         own = sigmoid(samples.td_targets[ply] / samples.spread)
-        td_target = own + samples.hindsight * (sequel - own) if ply < searched_plies else own
+        surprise = sequel - own if ply < searched_plies else 0.0
+        td_target = own + samples.hindsight * surprise / (1 + samples.doubt * abs(surprise))
         samples.td_targets[ply] = int(td_target * CERTAIN + 0.5)
         sequel = 1 - td_target
 

@@ -36,7 +36,7 @@ def make_buffer(capacity: int, recipe: Recipe, is_for_policy: bool = False) -> S
     samples.choices = view_as(ChoiceSample, items)
     samples.capacity, samples.is_for_policy = capacity, is_for_policy
     samples.spread, samples.hindsight = recipe.spread, recipe.hindsight
-    samples.forgets_clock = recipe.forgets_clock
+    samples.doubt, samples.forgets_clock = recipe.doubt, recipe.forgets_clock
     return samples
 
 

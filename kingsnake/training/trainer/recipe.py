@@ -15,6 +15,7 @@ class Recipe:
     result_share: float = 0.0  # more needs more games, or their results are learned by heart
     spread: int = 200
     hindsight: float = 0.8
+    doubt: float = 0.0  # see `kingsnake.training.kernels.targets`
     seed: int = 1
     buffer_megabytes: int = 1024
     stretch: int = 8  # see `kingsnake.training.kernels.switches`
@@ -34,6 +35,7 @@ UNSTATED_RECIPE = {
     "result_share": 0.05,
     "spread": 400,
     "hindsight": 0.0,
+    "doubt": 0.0,
     "seed": 1,
     "buffer_megabytes": 1024,
     "stretch": 1,

@@ -8,7 +8,7 @@ import pytest
 from compiler.records import first
 from kingsnake.training.catalogue import find_shards
 from kingsnake.training.kernels.core import load_training_core
-from kingsnake.training.kernels.layout import CERTAIN, WIN
+from kingsnake.training.kernels.layout import CERTAIN, DRAWN, WIN
 from kingsnake.training.shards import read_shard
 from kingsnake.training.trainer.dataset import make_buffer
 from kingsnake.training.trainer.recipe import Recipe
@@ -20,11 +20,11 @@ def expected_result(score):
     return (1 + math.tanh(score / 400)) / 2
 
 
-def samples_of(games, hindsight):
+def samples_of(games, hindsight, doubt=0.0):
     shard = read_shard(find_shards([games])[0])
     record, samples = (
         shard.to_record(),
-        make_buffer(shard.label.kept, Recipe(spread=200, hindsight=hindsight)),
+        make_buffer(shard.label.kept, Recipe(spread=200, hindsight=hindsight, doubt=doubt)),
     )
     record.count = 20
     assert load_training_core().add_samples(samples, record, False) > 200
@@ -51,6 +51,18 @@ def test_later_scores_count_for_less_with_each_ply(games):
     scores = [turn.score * (-1) ** ply for ply, turn in enumerate(first(record.turns, 14))]
     blend = sum(expected_result(score) / 2 ** (ply + 1) for ply, score in enumerate(scores))
     assert samples.td_targets[0] / CERTAIN == pytest.approx(blend, abs=2e-4)
+
+
+@pytest.mark.parametrize(("surprise", "heeded"), [(0.05, 1 / 1.2), (0.25, 1 / 2), (-0.25, 1 / 2)])
+def test_doubt_shrinks_a_large_surprise_more_than_a_small_one(games, surprise, heeded):
+    record, samples = samples_of(games, 1.0, doubt=4.0)
+    record.count, record.games[0].length = 1, 1
+    record.games[0].result = DRAWN
+    record.turns[0].score = round(400 * math.atanh(-2 * surprise))
+    for held_out in False, True:
+        load_training_core().add_samples(samples, record, held_out)
+    target = 0.5 - surprise + heeded * surprise
+    assert samples.td_targets[0] / CERTAIN == pytest.approx(target, abs=5e-4)
 
 
 def test_the_fade_of_older_games_is_undone_and_their_last_moves_are_left_out(games):
