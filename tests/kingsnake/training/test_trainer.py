@@ -30,6 +30,12 @@ SMALL = Shape(64, 1)
 
 
 @pytest.fixture(scope="module")
+def games(linear_games):
+    """How well a model learns must not hang on which network is shipped."""
+    return linear_games
+
+
+@pytest.fixture(scope="module")
 def data_set(games):
     return Dataset(find_shards([games]), replace(RECIPE, buffer_megabytes=8))
 
