@@ -24,6 +24,7 @@ from compiler.linker import link
 from compiler.native import MachineCode
 from compiler.record_types import numba_type
 from compiler.records import ctype_of
+from compiler.vector_types import VECTOR_TYPES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +35,13 @@ _KERNELS: dict[str, "Kernel"] = {}
 def _target_context() -> Any:
     """Numba's ahead-of-time target, which stops at LLVM code and resolves no symbols."""
     return cpu_target.target_context.with_aot_codegen("kernels")
+
+
+def _type_of(annotation: Any) -> Any:
+    if hasattr(annotation, "_fields"):  # a `NamedTuple`, which is passed in registers
+        fields = map(_type_of, get_type_hints(annotation).values())
+        return types.BaseTuple.from_types(list(fields), annotation)
+    return VECTOR_TYPES.get(annotation) or numba_type(ctype_of(annotation))
 
 
 class Kernel:
@@ -52,8 +60,8 @@ class Kernel:
     def signature(self) -> Any:
         hints = get_type_hints(self.function, include_extras=True)
         result = hints.pop("return")
-        result_type = types.none if result is type(None) else numba_type(ctype_of(result))
-        return result_type(*(numba_type(ctype_of(hint)) for hint in hints.values()))
+        result_type = types.none if result is type(None) else _type_of(result)
+        return result_type(*map(_type_of, hints.values()))
 
     def _emit_call(self, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         convention, result_type = context.call_conv, signature.return_type

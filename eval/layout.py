@@ -17,6 +17,8 @@ MAX_WIDTH = 1024
 MAX_KING_BUCKETS = 16
 OUTPUT_BUCKETS = 8
 GROUPS = LANES // 2  # the head's inputs, and also its neurons
+TACTICS = 64  # counts that the head may read as well
+HEAD_INPUTS = GROUPS + TACTICS
 GROUP_SHIFT, HEAD_SHIFT = 11, 9  # the bits that are dropped before and after its weights
 HIDDEN_SCALE = 255  # the integer that stands for 1.0 in the first layer
 OUTPUT_SCALE = 64  # and in the output weights
@@ -26,6 +28,7 @@ CENTIPAWNS_PER_UNIT = 400
 NO_PLACEMENT = -1
 
 KingBuckets = Annotated[Array[Int8], 64]  # by the king's square, on its own side's board
+Tactics = Annotated[Array[Int16], TACTICS]  # see `eval.nnue.tactics`
 
 
 class Features(Record):
@@ -47,7 +50,8 @@ class LinearWeights(Record):
 class Head(Record):
     """A small second layer. `eval.nnue.evaluate` explains it."""
 
-    weights: Annotated[Array[Int16], GROUPS * GROUPS]  # by pair of groups, neuron and group
+    # In square blocks, each by pair of inputs, neuron and input.
+    weights: Annotated[Array[Array[Int16]], HEAD_INPUTS // GROUPS, GROUPS * GROUPS]
     biases: Annotated[Array[Int16], OUTPUT_BUCKETS * GROUPS]
     outputs: Annotated[Array[Int16], OUTPUT_BUCKETS * GROUPS]
 
@@ -56,7 +60,7 @@ class Network(Record):
     """A quantised network. Only the first `width` neurons of each array are in use."""
 
     width: int
-    has_head: bool
+    head_inputs: int  # 0 without a head, `GROUPS` without tactics, or else `HEAD_INPUTS`
     king_buckets: KingBuckets
     head: Head
     hidden_biases: Annotated[Array[Int16], MAX_WIDTH]
@@ -95,5 +99,6 @@ class Evaluator(Record):
     weights: Link[LinearWeights]
     network: Link[Network]
     features: Features
+    tactics: Tactics
     steps: Annotated[Array[Step], MAX_PLY + 1]
     cache: Annotated[Array[Array[CacheEntry]], 2, 2 * MAX_KING_BUCKETS]

@@ -17,12 +17,12 @@ class FormatError(ValueError):
 class Format(Enum):
     """A name, and the latest version. All earlier versions are read."""
 
-    NETWORK = "network", 2
+    NETWORK = "network", 3
     LINEAR_WEIGHTS = "linear weights", 1
     CHANCES = "winning chances", 1
     POLICY = "policy", 2
     SHARD = "shard", 1
-    CHECKPOINT = "checkpoint", 3
+    CHECKPOINT = "checkpoint", 4
     LINEAGE = "lineage", 1
     MATCH = "match", 1
     TUNING = "tuning", 1

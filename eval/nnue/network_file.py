@@ -10,6 +10,7 @@ from pathlib import Path
 from compiler.records import allocate, raw_bytes
 from eval.layout import (
     GROUPS,
+    HEAD_INPUTS,
     INPUTS,
     LANES,
     MAX_HIDDEN_WEIGHT,
@@ -26,8 +27,7 @@ SHIPPED_NETWORK = Path(__file__).parent.with_name("kingsnake.nnue")
 
 _MAGIC = b"KSNKNNUE"
 _SHAPE = struct.Struct("<III64s")  # width, king buckets, output buckets, each square's king bucket
-_HEAD_SIZES = 2 * GROUPS * GROUPS, 2 * OUTPUT_BUCKETS * GROUPS, 2 * OUTPUT_BUCKETS * GROUPS
-_HEADLESS_VERSION = 1
+HEAD_INPUTS_BY_VERSION = 0, GROUPS, HEAD_INPUTS  # from version 1 on
 _LARGEST_FILE = 2 * (MAX_KING_BUCKETS + 1) * INPUTS * MAX_WIDTH
 
 
@@ -41,13 +41,13 @@ class NetworkFile:
     hidden_biases: bytes  # int16, by neuron
     output_weights: bytes  # int16, by output bucket, side (the mover first) and neuron
     output_biases: bytes  # int32, by output bucket
-    head_weights: bytes = b""  # int16, by group and neuron; all three are empty without a head
+    head_weights: bytes = b""  # int16, by input and neuron; all three are empty without a head
     head_biases: bytes = b""  # int16, by output bucket and neuron
     head_outputs: bytes = b""  # the same
 
     @property
-    def has_head(self) -> bool:
-        return bool(self.head_weights)
+    def head_inputs(self) -> int:
+        return len(self.head_weights) // (2 * GROUPS)
 
     @property
     def name(self) -> str:
@@ -59,11 +59,12 @@ class NetworkFile:
         shape = _SHAPE.pack(self.width, buckets, OUTPUT_BUCKETS, self.king_buckets)
         parts = self.hidden_weights, self.hidden_biases, self.output_weights, self.output_biases
         body = b"".join((shape, *parts, self.head_weights, self.head_biases, self.head_outputs))
-        return Format.NETWORK.sealed(_MAGIC, body, None if self.has_head else _HEADLESS_VERSION)
+        version = HEAD_INPUTS_BY_VERSION.index(self.head_inputs) + 1
+        return Format.NETWORK.sealed(_MAGIC, body, version)
 
     def to_record(self) -> Network:
         network = allocate(Network)
-        network.width, network.has_head = self.width, self.has_head
+        network.width, network.head_inputs = self.width, self.head_inputs
         raw_bytes(network.king_buckets)[:] = self.king_buckets
         raw_bytes(network.hidden_weights)[: len(self.hidden_weights)] = self.hidden_weights
         raw_bytes(network.hidden_biases)[: len(self.hidden_biases)] = self.hidden_biases
@@ -72,7 +73,7 @@ class NetworkFile:
         for bucket in range(OUTPUT_BUCKETS):
             weights = self.output_weights[bucket * row : (bucket + 1) * row]
             raw_bytes(network.output_weights[bucket])[:row] = weights
-        if self.has_head:
+        if self.head_inputs:
             self._fill(network.head)
         return network
 
@@ -80,9 +81,9 @@ class NetworkFile:
         raw_bytes(head.biases)[:] = self.head_biases
         raw_bytes(head.outputs)[:] = self.head_outputs
         rows, paired = memoryview(self.head_weights).cast("h"), raw_bytes(head.weights).cast("h")
-        for group in range(GROUPS):
-            start = group // 2 * LANES
-            paired[start + group % 2 : start + LANES : 2] = rows[group * GROUPS :][:GROUPS]
+        for index in range(self.head_inputs):
+            start = index // 2 * LANES
+            paired[start + index % 2 : start + LANES : 2] = rows[index * GROUPS :][:GROUPS]
 
 
 def _exceeds(values: bytes, limit: int) -> bool:
@@ -104,8 +105,8 @@ def decode_network(content: bytes) -> NetworkFile:
         raise FormatError(f"its {buckets} king and {outputs} output buckets are not supported")
 
     sizes = [2 * buckets * INPUTS * width, 2 * width, 4 * outputs * width, 4 * outputs]
-    if version > _HEADLESS_VERSION:
-        sizes += _HEAD_SIZES
+    if head_inputs := HEAD_INPUTS_BY_VERSION[version - 1]:
+        sizes += 2 * head_inputs * GROUPS, 2 * outputs * GROUPS, 2 * outputs * GROUPS
     if len(content) != start + sum(sizes):
         fault = "truncated" if len(content) < start + sum(sizes) else "too long"
         raise FormatError(f"it is {fault}: its shape needs {start + sum(sizes)} bytes")

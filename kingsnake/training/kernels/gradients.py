@@ -7,14 +7,15 @@ does. The loss is the square of that expectation's distance from the target.
 from bitboards.layout import WHITE, Colour
 from bitboards.moves.making import set_up
 from compiler.jit import inline, kernel
-from eval.layout import CENTIPAWNS_PER_UNIT, LANES
+from eval.layout import CENTIPAWNS_PER_UNIT, HEAD_INPUTS, LANES
 from eval.linear.features import find_features
 from eval.linear.terms import FEATURE_COUNT, FULL_PHASE
 from eval.nnue.inputs import output_bucket
+from eval.nnue.tactics import find_tactics
 from kingsnake.training.kernels.floats import clip, load, spread, store, total, where_less
 from kingsnake.training.kernels.head import head_backward, head_forward
 from kingsnake.training.kernels.layout import BLOCK, Learner, Pass, Sample, Samples
-from kingsnake.training.kernels.packing import unpack_pieces
+from kingsnake.training.kernels.packing import unpack_board, unpack_pieces
 from kingsnake.training.kernels.switches import find_switches
 from kingsnake.training.kernels.targets import sigmoid, target
 
@@ -90,15 +91,18 @@ def _turn_back(
     """Finish a sample's way forward, and begin its way back. Return its loss."""
     values = learner.values
     output = values.output_biases[current.bucket] + total(load(current.lanes, 0))
-    if learner.has_head:
-        output += head_forward(values, current)
+    if learner.head_inputs == HEAD_INPUTS:
+        unpack_board(learner.position, sample.pieces, sample.side)
+        find_tactics(learner.tactics, learner.position)
+    if learner.head_inputs:
+        output += head_forward(learner, current)
     expected = sigmoid(steepness * output)
     error = expected - target(learner, sample)
     if learns:
         slope = _slope(steepness, expected, error)
         learner.gradients.output_biases[current.bucket] += slope
-        if learner.has_head:
-            head_backward(values, learner.gradients, current, slope)
+        if learner.head_inputs:
+            head_backward(learner, current, slope)
         else:
             store(current.lanes, 0, spread(slope))
     return error * error

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bitboards.layout import Bitboard, MoveList, Position
 from compiler.records import Array, Int8, Int16, Int32, Record, UInt8
-from eval.layout import GROUPS, LANES, MAX_WIDTH, Features, KingBuckets
+from eval.layout import GROUPS, LANES, MAX_WIDTH, Features, KingBuckets, Tactics
 from eval.policy.layout import Choice
 from search.alphabeta.layout import Variation
 
@@ -151,7 +151,7 @@ class Learner(Record):
     """One thread's part in training. `values` are shared; the gradients are its own."""
 
     width: int
-    has_head: bool
+    head_inputs: int
     king_buckets: KingBuckets
     result_share: float  # of the target; the rest is the TD target
     values: Layers
@@ -163,6 +163,7 @@ class Learner(Record):
     outline: Position
     position: Position
     features: Features
+    tactics: Tactics
     choice: Choice
     hits: int
 

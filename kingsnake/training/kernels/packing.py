@@ -1,6 +1,16 @@
 """Positions in their packed form, and which of them are worth learning from."""
 
-from bitboards.basics import bit, contains, make_piece, opponent, own_rank, seen_by, squares
+from bitboards.basics import (
+    bit,
+    colour_of,
+    contains,
+    make_piece,
+    opponent,
+    own_rank,
+    seen_by,
+    squares,
+    type_of,
+)
 from bitboards.layout import (
     BLACK,
     FIFTY_MOVES,
@@ -83,6 +93,17 @@ def pack_pieces(packed: PackedPieces, position: Position) -> None:
         nibble = position.board[square] << 4 * (count & 15)
         low, high, count = low | nibble * (count < 16), high | nibble * (count >= 16), count + 1
     packed.occupied, packed.nibbles[0], packed.nibbles[1] = occupancy(position), low, high
+
+
+@inline
+def unpack_board(position: Position, packed: PackedPieces, side: Colour) -> None:
+    """Set only the pieces, which must make sense, and the side to move."""
+    empty_board(position)
+    position.side = side
+    for square in squares(packed.occupied):
+        position.board[square] = piece = piece_on(packed, square)
+        position.by_type[type_of(piece)] |= bit(square)
+        position.by_colour[colour_of(piece)] |= bit(square)
 
 
 @kernel

@@ -31,14 +31,14 @@ class Contestant:
     path: Path | None
     name: str
     shape: Shape | None = None
-    has_head: bool = False
+    head_inputs: int = 0
 
     @classmethod
     def of(cls, path: Path | None) -> "Contestant":
         if path is None:
             return cls(path, LINEAR)
         network = read_network(path)
-        return cls(path, network.name, shape_of(network), network.has_head)
+        return cls(path, network.name, shape_of(network), network.head_inputs)
 
     @property
     def options(self) -> dict[str, str]:
@@ -47,7 +47,7 @@ class Contestant:
 
 def fair_nodes(challenger: Contestant, holder: Contestant, nodes: int) -> int:
     """How many nodes the challenger searches in the CPU time that the holder takes for `nodes`."""
-    if (challenger.shape, challenger.has_head) == (holder.shape, holder.has_head):
+    if (challenger.shape, challenger.head_inputs) == (holder.shape, holder.head_inputs):
         return nodes
     engines = [Engine(contestant.options) for contestant in (challenger, holder)]
     searched, seconds = [0, 0], [0.0, 0.0]

@@ -12,6 +12,7 @@ from compiler.records import Array, allocate, allocate_array, first, raw_bytes
 from eval.layout import (
     CENTIPAWNS_PER_UNIT,
     GROUPS,
+    HEAD_INPUTS,
     HIDDEN_SCALE,
     INPUTS,
     LANES,
@@ -56,11 +57,12 @@ class _Part:
     dtype: str = "<i2"
 
 
-_HEAD_PARTS = (
-    _Part("head_weights", "head_weights", GROUPS * GROUPS, HIDDEN_SCALE),
-    _Part("head_biases", "head_biases", OUTPUT_BUCKETS * GROUPS, HIDDEN_SCALE),
-    _Part("head_outputs", "head_outputs", OUTPUT_BUCKETS * GROUPS, OUTPUT_SCALE),
-)
+def _head_parts(inputs: int) -> tuple[_Part, ...]:
+    return (
+        _Part("head_weights", "head_weights", inputs * GROUPS, HIDDEN_SCALE),
+        _Part("head_biases", "head_biases", OUTPUT_BUCKETS * GROUPS, HIDDEN_SCALE),
+        _Part("head_outputs", "head_outputs", OUTPUT_BUCKETS * GROUPS, OUTPUT_SCALE),
+    )
 
 
 class NetworkModel:
@@ -68,14 +70,16 @@ class NetworkModel:
 
     limit = MAX_HIDDEN_WEIGHT / HIDDEN_SCALE  # which keeps the output weights in their range too
 
-    def __init__(self, width: int, king_buckets: bytes = bytes(64), has_head: bool = True) -> None:
-        self.width, self.king_buckets, self.has_head = width, king_buckets, has_head
+    def __init__(
+        self, width: int, king_buckets: bytes = bytes(64), head_inputs: int = HEAD_INPUTS
+    ) -> None:
+        self.width, self.king_buckets, self.head_inputs = width, king_buckets, head_inputs
         inputs, outputs = INPUTS * (max(king_buckets) + 1), OUTPUT_BUCKETS
         self._parts = (
             _Part("weights", "hidden_weights", inputs * width, HIDDEN_SCALE),
             _Part("hidden_biases", "hidden_biases", width, HIDDEN_SCALE),
             _Part("output_weights", "output_weights", 2 * outputs * width, OUTPUT_SCALE),
-            *(_HEAD_PARTS if has_head else ()),
+            *(_head_parts(head_inputs) if head_inputs else ()),
             _Part("output_biases", "output_biases", outputs, HIDDEN_SCALE * OUTPUT_SCALE, "<i4"),
         )
         size = sum(part.size for part in self._parts)
@@ -83,27 +87,28 @@ class NetworkModel:
         self._core = load_training_core()
 
     @classmethod
-    def random(cls, shape: Shape, seed: int, has_head: bool = True) -> "NetworkModel":
+    def random(cls, shape: Shape, seed: int, head_inputs: int = HEAD_INPUTS) -> "NetworkModel":
         width, chance = shape.width, np.random.default_rng(seed)
-        model = cls(width, king_bucket_layout(shape.king_buckets), has_head)
+        model = cls(width, king_bucket_layout(shape.king_buckets), head_inputs)
         layers = model.split(model.values)
         weights = chance.normal(0, INITIAL_SPREAD, INPUTS * width)
         layers["weights"][:] = np.tile(weights, shape.king_buckets)
         outputs = chance.normal(0, (2 * width) ** -0.5, 2 * width)
         layers["output_weights"][:] = np.tile(outputs, OUTPUT_BUCKETS)
-        if has_head:
+        if head_inputs:
             model._begin_head()
         model.values[:] = model.in_file_order(model.values, is_undone=True)
         return model
 
     @classmethod
-    def from_file(cls, network: NetworkFile, adds_head: bool = False) -> "NetworkModel":
-        model = cls(network.width, network.king_buckets, network.has_head or adds_head)
+    def from_file(cls, network: NetworkFile, head_inputs: int = 0) -> "NetworkModel":
+        """The same function, with at least so many inputs to the head."""
+        model = cls(network.width, network.king_buckets, max(network.head_inputs, head_inputs))
         layers = model.split(model.values)
         for part in model._parts:
-            if stored := getattr(network, part.stored_name):
-                layers[part.layer][:] = np.frombuffer(stored, part.dtype) / part.scale
-        if adds_head and not network.has_head:
+            stored = np.frombuffer(getattr(network, part.stored_name), part.dtype)
+            layers[part.layer][: len(stored)] = stored / part.scale
+        if head_inputs and not network.head_inputs:
             model._begin_head()
         model.values[:] = model.in_file_order(model.values, is_undone=True)
         return model
@@ -112,13 +117,13 @@ class NetworkModel:
     def to_train(cls, start: NetworkFile | None, shape: Shape, recipe: Recipe) -> "NetworkModel":
         """`start`, grown to `shape`; without one, noise."""
         if start is None:
-            return cls.random(shape, recipe.seed, recipe.adds_head)
-        return cls.from_file(grown(start, shape, recipe.seed), recipe.adds_head)
+            return cls.random(shape, recipe.seed, recipe.head_inputs)
+        return cls.from_file(grown(start, shape, recipe.seed), recipe.head_inputs)
 
     def _begin_head(self) -> None:
         """Its neurons have random inputs, and as yet no say."""
         layers, chance = self.split(self.values), np.random.default_rng(0)
-        layers["head_weights"][:] = chance.normal(0, _FIRST_HEAD_SPREAD, GROUPS * GROUPS)
+        layers["head_weights"][: GROUPS**2] = chance.normal(0, _FIRST_HEAD_SPREAD, GROUPS**2)
         layers["head_biases"][:] = _FIRST_HEAD_BIAS
 
     def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
@@ -135,7 +140,7 @@ class NetworkModel:
         Return how many parameters precede them. Those can go on learning, and make up for it.
         """
         for part, values in zip(self._parts, self.split(self.values).values(), strict=True):
-            if part.layer == "output_weights" or part in _HEAD_PARTS:
+            if part.layer == "output_weights" or part in _head_parts(self.head_inputs):
                 values[:] = np.rint(values * part.scale) / part.scale
         return sum(part.size for part in self._parts[:2])
 
@@ -146,7 +151,7 @@ class NetworkModel:
 
     def equip(self, learner: Learner, gradients: Parameters) -> None:
         learner.width, learner.inputs = self.width, INPUTS * (max(self.king_buckets) + 1)
-        learner.has_head = self.has_head
+        learner.head_inputs = self.head_inputs
         raw_bytes(learner.king_buckets)[:] = self.king_buckets
         self._point(learner.values, self.values)
         self._point(learner.gradients, gradients)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from eval.layout import GROUPS, HEAD_INPUTS
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
@@ -22,7 +24,13 @@ class Recipe:
     forgets_clock: bool = True  # see `kingsnake.training.kernels.targets`
     factorised: bool = True  # see `kingsnake.training.kernels.optimiser`
     adds_head: bool = True  # to a network that has none
+    adds_tactics: bool = True  # to the inputs of its head
     settling_share: float = 0.1  # of the steps, at the end, come after `Model.settle`
+
+    @property
+    def head_inputs(self) -> int:
+        """The fewest that a network gets."""
+        return (HEAD_INPUTS if self.adds_tactics else GROUPS) if self.adds_head else 0
 
 
 # What a setting is where a checkpoint or a lineage does not state it: as in release 0.1.0.
@@ -42,5 +50,6 @@ UNSTATED_RECIPE = {
     "forgets_clock": False,
     "factorised": False,
     "adds_head": False,
+    "adds_tactics": False,
     "settling_share": 0.0,
 }

@@ -14,15 +14,16 @@ from eval.layout import MAX_EVALUATION, MAX_HIDDEN_WEIGHT, MAX_OUTPUT_WEIGHT, MA
 from eval.nnue.accumulators import note_move
 from eval.nnue.network_file import SHIPPED_NETWORK, NetworkFile, decode_network, read_network
 from eval.versions import FormatError
+from tests.eval.nnue.tactics_reference import tactics_by_definition
 from tests.support import CROWDED, games, pool_at, position_of, random_game, replay, resealed
 
 FOUR_BUCKETS = bytes(min(square // 8, 1) * 2 + square % 8 // 2 % 2 for square in range(64))
 
 
-def make_network(width, king_buckets, fill, has_head=False):
+def make_network(width, king_buckets, fill, head_inputs=0):
     """`fill` gives an array of a size, within a limit."""
     inputs = 768 * (max(king_buckets) + 1)
-    head = (32 * 32, MAX_HIDDEN_WEIGHT), (8 * 32, MAX_HIDDEN_WEIGHT), (8 * 32, MAX_OUTPUT_WEIGHT)
+    head = (head_inputs, MAX_HIDDEN_WEIGHT), (8, MAX_HIDDEN_WEIGHT), (8, MAX_OUTPUT_WEIGHT)
     return NetworkFile(
         width,
         king_buckets,
@@ -30,7 +31,7 @@ def make_network(width, king_buckets, fill, has_head=False):
         fill(width, MAX_HIDDEN_WEIGHT).astype("<i2").tobytes(),
         fill(16 * width, MAX_OUTPUT_WEIGHT).astype("<i2").tobytes(),
         fill(8, 1000).astype("<i4").tobytes(),
-        *(fill(*part).astype("<i2").tobytes() for part in head if has_head),
+        *(fill(32 * rows, limit).astype("<i2").tobytes() for rows, limit in head if head_inputs),
     )
 
 
@@ -53,21 +54,22 @@ def by_definition(network, board):
 
     weighed = np.concatenate(activations) * in_bucket(network.output_weights)
     output = weighed.sum() + 255 * int(np.frombuffer(network.output_biases, "<i4")[bucket])
-    if network.has_head:
+    if network.head_inputs:
         groups = np.clip(weighed.reshape(-1, 32, 2).sum(axis=(0, 2)) >> 11, -32768, 32767)
-        sums = groups @ np.frombuffer(network.head_weights, "<i2").reshape(32, 32)
+        inputs = np.concatenate([groups, tactics_by_definition(board)])[: network.head_inputs]
+        sums = inputs @ np.frombuffer(network.head_weights, "<i2").reshape(-1, 32)
         sums = (sums >> 9) + in_bucket(network.head_biases)
         output += np.clip(sums, 0, 255) ** 2 @ in_bucket(network.head_outputs)
     return max(-MAX_EVALUATION, min(int(output) * 400 // (255 * 255 * 64), MAX_EVALUATION))
 
 
-@pytest.fixture(scope="module", params=["shipped", "king buckets", "head"])
+@pytest.fixture(scope="module", params=["shipped", "king buckets", "head", "tactics"])
 def network(request):
     if request.param == "shipped":
         return read_network(SHIPPED_NETWORK)
     chance = np.random.default_rng(1)
-    has_head = request.param == "head"
-    return make_network(192, FOUR_BUCKETS, lambda size, _: chance.integers(-60, 60, size), has_head)
+    inputs = {"head": 32, "tactics": 96}.get(request.param, 0)
+    return make_network(192, FOUR_BUCKETS, lambda size, _: chance.integers(-60, 60, size), inputs)
 
 
 @settings(max_examples=25)
@@ -133,9 +135,21 @@ def test_the_largest_groups_saturate_and_do_not_overflow_the_head(head_weight):
     assert score == by_definition(network, board) == (2405 if head_weight > 0 else 24)
 
 
-@pytest.mark.parametrize(("has_head", "version"), [(False, 1), (True, 2)])
-def test_only_a_head_needs_version_2_so_older_networks_keep_their_names(has_head, version):
-    network = make_network(64, bytes(64), np.full, has_head)
+@pytest.mark.parametrize("fen", CROWDED)
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_tactics_of_the_fullest_boards_do_not_overflow_the_head(fen, sign):
+    network = replace(
+        make_network(64, bytes(64), lambda size, _: np.ones(size), 96),
+        head_weights=np.full(96 * 32, sign * MAX_HIDDEN_WEIGHT, "<i2").tobytes(),
+    )
+    worker = (pool := pool_at(board := chess.Board(fen), network.to_record())).leader
+    score = pool.core.evaluate(worker.evaluator, worker.stack[0].position, 0)
+    assert score == by_definition(network, board)
+
+
+@pytest.mark.parametrize(("head_inputs", "version"), [(0, 1), (32, 2), (96, 3)])
+def test_the_earliest_version_is_written_so_older_networks_keep_their_names(head_inputs, version):
+    network = make_network(64, bytes(64), np.full, head_inputs)
     assert (network.encode()[8], decode_network(network.encode())) == (version, network)
 
 

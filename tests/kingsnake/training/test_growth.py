@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from engine import Engine
@@ -39,15 +40,17 @@ def test_growth_forgets_nothing_and_what_is_new_then_learns(games, tmp_path):
     assert evaluations(larger) == evaluations(trained) != evaluations(same)
 
 
-def test_a_network_is_given_a_head_that_has_no_say_until_it_learns(games, tmp_path):
+@pytest.mark.parametrize("inputs", [0, 32])
+def test_a_head_and_tactics_are_added_with_no_say_until_they_learn(games, tmp_path, inputs):
     start, same, trained = (tmp_path / name for name in ("start", "same", "trained"))
-    start.write_bytes(NetworkModel.random(Shape(64, 1), 1, has_head=False).encode())
+    start.write_bytes(NetworkModel.random(Shape(64, 1), 1, inputs).encode())
     for out, rate in (same, 0), (trained, 0.01):
         kingsnake("train", games, "--from", start, "--rate", rate, "--batch", 256, "--out", out)
-    assert (read_network(start).has_head, read_network(same).has_head) == (False, True)
+    assert (read_network(start).head_inputs, read_network(same).head_inputs) == (inputs, 96)
     assert evaluations(same) == evaluations(start)
     assert any(read_network(trained).head_outputs)
-    assert read_network(trained).head_weights != read_network(same).head_weights
+    before, after = (np.frombuffer(read_network(n).head_weights, "<i2") for n in (same, trained))
+    assert np.all((before != after).reshape(3, -1).any(axis=1))
 
 
 def test_a_network_can_neither_shrink_nor_divide_foreign_buckets(games, tmp_path):

@@ -153,8 +153,9 @@ def test_a_slower_network_gets_fewer_nodes(engine, tmp_path):
     assert 1000 < fair_nodes(wide, usual, 5000) < 5000 == fair_nodes(usual, usual, 5000)
 
 
-def test_a_head_alone_is_timed_too(engine, tmp_path, monkeypatch):
-    (tmp_path / "plain").write_bytes(NetworkModel.random(Shape(64, 1), 1, has_head=False).encode())
+@pytest.mark.parametrize("inputs", [0, 32])
+def test_a_larger_head_alone_is_timed_too(engine, tmp_path, monkeypatch, inputs):
+    (tmp_path / "plain").write_bytes(NetworkModel.random(Shape(64, 1), 1, inputs).encode())
     (tmp_path / "head").write_bytes(NetworkModel.random(Shape(64, 1), 1).encode())
     clock = accumulate(cycle([0, 2, 0, 1]))  # the challenger's searches take twice as long
     monkeypatch.setattr(contests, "time", SimpleNamespace(process_time=clock.__next__))

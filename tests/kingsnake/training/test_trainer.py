@@ -47,7 +47,7 @@ def samples(data_set):
 
 @pytest.mark.parametrize("kind", ["no head", "head and king buckets", "linear"])
 def test_gradients_agree_with_finite_differences(samples, kind):
-    model = NetworkModel.random(SMALL, 1, has_head=False)
+    model = NetworkModel.random(SMALL, 1, head_inputs=0)
     if kind == "linear":
         model = LinearModel(read_weights())
     if kind == "head and king buckets":
@@ -59,15 +59,18 @@ def test_gradients_agree_with_finite_differences(samples, kind):
     descent.loss(samples, 0, 40, learns=True)
     gradients = descent.gradients.sum(axis=0)
     everything = np.arange(len(gradients))
-    for layer in [everything] if kind == "linear" else model.split(everything).values():
+    layers = [everything] if kind == "linear" else [*model.split(everything).values()]
+    if kind == "head and king buckets":  # the rows for groups, for events and for areas
+        layers += np.split(model.split(everything)["head_weights"], [32 * 32, 88 * 32])
+    for layer in layers:
         assert abs(gradients[layer]).max() > 0.01
         for index in layer[np.argsort(-abs(gradients[layer]))[:5]]:
             value, losses = model.values[index], []
-            for step in (0.002, -0.002):
+            for step in (0.0002, -0.0002):  # a count multiplies it, and it must not cross a clip
                 model.values[index] = value + step
                 losses.append(descent.loss(samples, 0, 40))
             model.values[index] = value
-            assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradients[index], 0.02, 3e-4)
+            assert (losses[0] - losses[1]) / 0.0004 == pytest.approx(gradients[index], 0.02, 3e-4)
 
 
 def test_samples_learn_the_same_in_a_row_as_one_by_one(samples):
@@ -96,8 +99,8 @@ def test_the_shuffle_moves_whole_stretches_and_loses_no_sample(games, stretch):
 
 
 @pytest.mark.parametrize("shape", [SMALL, Shape(128, 3)])
-def test_the_quantised_network_agrees_with_the_float_one(games, data_set, samples, tmp_path, shape):
-    model, held_out = NetworkModel.random(shape, 1), data_set.validation
+def test_a_network_learns_and_with_tactics_it_learns_more(games, data_set, tmp_path, shape):
+    model, held_out = NetworkModel.random(shape, 1, head_inputs=32), data_set.validation
     untrained = GradientDescent(model, 1, RECIPE).loss(held_out, 0, held_out.count)
     summary = Training(model, find_shards([games]), RECIPE, tmp_path / "new.nnue", 2).run(progress)
     first_round, *_, last_round = summary["losses"]
@@ -106,6 +109,18 @@ def test_the_quantised_network_agrees_with_the_float_one(games, data_set, sample
     at_first = min(first_round["validation"], untrained / held_out.count)
     assert last_round["validation"] < first_epoch["validation"] < at_first / 2
     assert (tmp_path / "new.nnue.png").read_bytes().startswith(b"\x89PNG")
+    model = NetworkModel.random(shape, 1)
+    summary = Training(model, find_shards([games]), RECIPE, tmp_path / "more.nnue", 2).run(progress)
+    assert summary["losses"][-1]["validation"] < last_round["validation"]
+
+
+@pytest.mark.parametrize("head_inputs", [32, 96])
+@pytest.mark.parametrize("shape", [SMALL, Shape(128, 3)])
+def test_the_quantised_network_agrees_with_the_float_one(
+    games, samples, tmp_path, shape, head_inputs
+):
+    model = NetworkModel.random(shape, 1, head_inputs)
+    Training(model, find_shards([games]), RECIPE, tmp_path / "new.nnue", 2).run(progress)
     engine, gaps = Engine({"EvalFile": tmp_path / "new.nnue"}), []
     descent = GradientDescent(model, 1, Recipe(result_share=1))
     for index, sample in enumerate(first(samples.items, 200)):
@@ -126,12 +141,12 @@ def test_validation_comes_from_other_games(data_set, samples):
     assert not openings(data_set.validation) & openings(samples)
 
 
-@pytest.mark.parametrize(("last_round", "has_head"), [((1, 2), False), ((2, 2), True)])
+@pytest.mark.parametrize(("last_round", "inputs"), [((1, 2), 0), ((2, 1), 32), ((2, 2), 96)])
 def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
-    games, tmp_path, monkeypatch, last_round, has_head
+    games, tmp_path, monkeypatch, last_round, inputs
 ):
     def train(name):
-        model = NetworkModel.random(Shape(128, 2), 1, has_head)
+        model = NetworkModel.random(Shape(128, 2), 1, inputs)
         recipe = replace(RECIPE, settling_share=0.3)
         Training(model, find_shards([games]), recipe, tmp_path / name, 2).run(progress)
         return read_network(tmp_path / name)
@@ -148,7 +163,7 @@ def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
     for flags in ("--epochs", 4), ("--width", 64), ("--linear",), ("--from", tmp_path / "whole"):
         assert_refused(kingsnake(*command, *flags), "delete it")
     assert "resuming" in kingsnake(*command, "--epochs", 3).stderr
-    assert (read_network(tmp_path / "resumed"), whole.has_head) == (whole, has_head)
+    assert (read_network(tmp_path / "resumed"), whole.head_inputs) == (whole, inputs)
 
 
 @pytest.mark.parametrize("factorised", [False, True])
