@@ -13,8 +13,7 @@ from bitboards.vectors import (
     crosswise,
     in_any_lane,
     in_two_lanes,
-    leap_down,
-    leap_up,
+    leap,
     slide,
     step_down,
     step_up,
@@ -64,7 +63,7 @@ def find_control(position: Position) -> Control:
     own, by_type, empty = armies(position), position.by_type, ~occupancy(position)
     lessers, queens = own & lesser_sliders(position), own & by_type[QUEEN]
     lesser_lines, queen_lines = slide(lessers, empty), slide(queens, empty)
-    leaps = leap_up(own & by_type[KNIGHT]) | leap_down(own & by_type[KNIGHT])
+    leaps = leap(own & by_type[KNIGHT])
     steps = step_up(own & by_type[KING]) | step_down(own & by_type[KING])
     pawns, white = own & by_type[PAWN], white_lanes(position)
     captures = step_up(pawns) & white | step_down(pawns) & ~white

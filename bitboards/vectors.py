@@ -171,3 +171,9 @@ def leap_up(knights: Boards) -> Boards:
 @inline
 def leap_down(knights: Boards) -> Boards:
     return knights >> by_lane(6, 10, 15, 17) & by_lane(_FAR_EAST, _FAR_WEST, _EAST, _WEST)
+
+
+@inline
+def leap(knights: Boards) -> Boards:
+    """Each lane makes one knight's move and its reverse."""
+    return leap_up(knights) | leap_down(knights)

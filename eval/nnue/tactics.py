@@ -19,6 +19,7 @@ from bitboards.vectors import (
     crosswise,
     in_any_lane,
     in_two_lanes,
+    leap,
     leap_down,
     leap_up,
     opposite,
@@ -67,11 +68,8 @@ def _threatened(position: Position, control: Control) -> Boards:
 def _escapes(position: Position, control: Control, threatened: Boards) -> Boards:
     """Where the threatened pieces could go. With none, a piece is trapped."""
     pieces, by_type = in_any_lane(threatened), position.by_type
-    knights, sliders = (
-        pieces & by_type[KNIGHT],
-        pieces & (lesser_sliders(position) | by_type[QUEEN]),
-    )
-    moves = slide(sliders, ~occupancy(position)) | leap_up(knights) | leap_down(knights)
+    sliders = pieces & (lesser_sliders(position) | by_type[QUEEN])
+    moves = slide(sliders, ~occupancy(position)) | leap(pieces & by_type[KNIGHT])
     is_held = opposite(control.twice) & ~(control.knights | control.bishops)
     refuges = ~control.pawns & (~control.once | is_held)
     return in_any_lane(moves) & refuges & ~opposite(armies(position))
@@ -122,7 +120,7 @@ def _knights_prey(position: Position, loose: Boards) -> Boards:
 def _threatening(control: Control, to_loose: Boards, prey: Boards) -> Boards:
     """From where sliders would attack a loose piece or a dearer queen, and knights their prey."""
     to_queen = opposite(control.queen_lines | crosswise(control.queen_lines))
-    return _posts(to_loose, leap_up(prey) | leap_down(prey)) | by_lane(to_queen, 0, to_queen, 0)
+    return _posts(to_loose, leap(prey)) | by_lane(to_queen, 0, to_queen, 0)
 
 
 @inline
@@ -164,13 +162,9 @@ def find_tactics(tactics: Tactics, position: Position) -> None:
     enemy, empty, threatened = opposite(own), ~occupancy(position), _threatened(position, control)
     king, minors = enemy & by_type[KING], enemy & (by_type[KNIGHT] | by_type[BISHOP])
     loose = _enemy_pieces(position) & ~opposite(control.once)
-    to_king, to_loose, prey = (
-        slide(king, empty),
-        slide(loose, empty),
-        _knights_prey(position, loose),
-    )
-    checking = _posts(to_king, leap_up(king) | leap_down(king))
-    threatening = _threatening(control, to_loose, prey)
+    to_king, to_loose = slide(king, empty), slide(loose, empty)
+    prey = _knights_prey(position, loose)
+    checking, threatening = _posts(to_king, leap(king)), _threatening(control, to_loose, prey)
     checks = _next_moves(position, control) & checking & _safe_for_checks(control)
     events = (
         threatened,

@@ -138,11 +138,8 @@ def network_loss(learner: Learner, samples: Samples, start: int, end: int, learn
 @kernel
 def linear_loss(learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
     """As `network_loss`, for the middlegame weights followed by the endgame weights."""
-    features, weights, gradients = (
-        learner.features,
-        learner.values.weights,
-        learner.gradients.weights,
-    )
+    features = learner.features
+    weights, gradients = learner.values.weights, learner.gradients.weights
     loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
     for index in range(start, end):
         sample = samples.items[index]
