@@ -18,7 +18,7 @@ from compiler.record_types import WORD, item_address
 from compiler.records import Array
 from compiler.vector_types import VECTOR_TYPES, VectorType, as_vector
 
-BOARDS = 8
+BOARDS, OPPONENTS = 8, 4
 
 _INDICES, _COUNTS = ir.VectorType(ir.IntType(32), BOARDS), ir.VectorType(ir.IntType(16), BOARDS)
 _EAST, _WEST = ~FILE_A, ~FILE_H  # where a step in that direction can arrive
@@ -46,7 +46,7 @@ def _blend(builder: Any, *sources: Any) -> Any:
     """Each lane from its own source."""
     blend = _BOARDS.llvm(None)
     for source in dict.fromkeys(sources):
-        lanes = [lane + BOARDS * (sources[lane] == source) for lane in range(BOARDS)]
+        lanes = [index + BOARDS * (sources[index] == source) for index in range(BOARDS)]
         vector = as_vector(builder, source, _BOARDS.llvm)
         blend = builder.shuffle_vector(blend, vector, _INDICES(lanes))
     return blend
@@ -68,8 +68,16 @@ def by_lane(
     """For both sides, the first lane of `first`, the second of `second`, and so on."""
 
 
+@instruction(
+    lambda boards, index: types.int64(_BOARDS, types.int64),
+    lambda context, builder, signature, boards, index: builder.extract_element(boards, index),
+)
+def lane(boards: Boards, index: int) -> Bitboard:
+    """One of the eight. The opponent's begin at `OPPONENTS`."""
+
+
 def _exchanging(distance: int) -> Callable[[Function], Function]:
-    lanes = _INDICES([lane ^ distance for lane in range(BOARDS)])
+    lanes = _INDICES([index ^ distance for index in range(BOARDS)])
     return instruction(
         lambda boards: _BOARDS(_BOARDS),
         lambda context, builder, signature, boards: builder.shuffle_vector(boards, boards, lanes),

@@ -1,6 +1,7 @@
 """Every switch and tuned number of the search, with its default and its sensible range.
 
-Scores are in centipawns and depths in plies. Reductions are in 1024ths of a ply.
+Scores are in centipawns and depths in plies. Reductions are in 1024ths of a ply. A quiet move's
+promise, and the odds that are added to it, are in about 1024ths of a natural logarithm.
 """
 
 from collections.abc import Mapping
@@ -53,21 +54,24 @@ class Tuning(Record):
 
     reverse_futility: Selective
     reverse_futility_depth: Annotated[int, Range(9, 4, 14)]
-    reverse_futility_margin: Annotated[int, Range(63, 20, 120)]
+    reverse_futility_margin: Annotated[int, Range(42, 5, 120)]
     reverse_futility_growth: Annotated[int, Range(3, 0, 16)]  # times the square of the depth
-    reverse_futility_improving: Annotated[int, Range(36, 0, 140)]  # taken off the margin
-    reverse_futility_correction: Annotated[int, Range(64, 0, 160)]  # 128ths of its size, added
-    reverse_futility_blend: Annotated[int, Range(61, 0, 128)]  # 128ths of the way to beta
+    reverse_futility_improving: Annotated[int, Range(46, 0, 140)]  # taken off the margin
+    reverse_futility_correction: Annotated[int, Range(47, 0, 160)]  # 128ths of its size, added
+    reverse_futility_danger: Annotated[int, Range(24, 0, 80)]  # a ply, added
+    reverse_futility_prey: Annotated[int, Range(22, 0, 150)]  # taken off
+    reverse_futility_blend: Annotated[int, Range(45, 0, 128)]  # 128ths of the way to beta
 
     razoring: Selective
     razoring_depth: Annotated[int, Range(4, 1, 7)]
-    razoring_margin: Annotated[int, Range(244, 80, 500)]  # times the square of the depth
+    razoring_margin: Annotated[int, Range(175, 80, 500)]  # times the square of the depth
 
     null_move: Selective
     null_move_depth: Annotated[int, Range(3, 1, 5)]
-    null_move_margin: Annotated[int, Range(78, 0, 300)]  # of the evaluation above beta
+    null_move_margin: Annotated[int, Range(67, 0, 300)]  # of the evaluation above beta
     null_move_margin_per_depth: Annotated[int, Range(17, 0, 40)]  # taken off it
-    null_move_reduction: Annotated[int, Range(5350, 2 * PLY, 7 * PLY)]
+    null_move_danger: Annotated[int, Range(77, 0, 400)]  # added to it
+    null_move_reduction: Annotated[int, Range(5175, 2 * PLY, 7 * PLY)]
     null_move_reduction_per_depth: Annotated[int, Range(317, 150, 500)]
     null_move_reduction_per_surplus: Annotated[int, Range(5, 2, 12)]
     null_move_surplus_limit: Annotated[int, Range(400, 200, 1200)]
@@ -76,58 +80,61 @@ class Tuning(Record):
     probcut: Selective
     probcut_depth: Annotated[int, Range(5, 5, 9)]
     probcut_reduction: Annotated[int, Range(4, 3, 5)]
-    probcut_margin: Annotated[int, Range(192, 100, 400)]
+    probcut_margin: Annotated[int, Range(212, 100, 400)]
 
     hindsight: Selective
     hindsight_deepening: Annotated[int, Range(3, 1, 5)]  # the least reduction to get a ply back
-    hindsight_margin: Annotated[int, Range(66, 0, 160)]  # the loss that costs a further ply
+    hindsight_margin: Annotated[int, Range(39, 0, 160)]  # the loss that costs a further ply
 
     internal_reduction: Selective
     internal_reduction_depth: Annotated[int, Range(4, 2, 8)]
 
-    late_move_pruning: Selective
-    late_move_base: Annotated[int, Range(76, 16, 128)]  # in sixteenths of a move
-    late_move_growth: Annotated[int, Range(16, 6, 30)]  # times the square of the depth
+    quiet_pruning: Selective
+    odds_base: Annotated[int, Range(261, -4000, 4000)]
+    odds_per_ply: Annotated[int, Range(950, 200, 1500)]
+    odds_of_lateness: Annotated[int, Range(1344, 300, 2500)]  # times ln(move number), taken off
+    odds_of_lead: Annotated[int, Range(1348, 0, 2500)]  # times ln(1 + centipawns / 48)
+    odds_of_deficit: Annotated[int, Range(1402, 500, 3000)]  # likewise, taken off
+    odds_in_check: Annotated[int, Range(340, -3000, 3000)]  # in place of either
+    odds_when_improving: Annotated[int, Range(498, 0, 1500)]
+    odds_at_cut_node: Annotated[int, Range(876, -500, 1500)]
+    odds_on_pv: Annotated[int, Range(400, -1000, 2000)]
 
     futility: Selective
     futility_depth: Annotated[int, Range(8, 3, 12)]
-    futility_base: Annotated[int, Range(102, 30, 300)]
-    futility_margin: Annotated[int, Range(70, 30, 180)]
-    losing_capture_margin: Annotated[int, Range(110, 40, 300)]  # a ply
-
-    history_pruning: Selective
-    history_pruning_depth: Annotated[int, Range(4, 2, 8)]
-    history_pruning_margin: Annotated[int, Range(2634, 500, 10000)]
+    losing_capture_margin: Annotated[int, Range(98, 40, 300)]  # a ply
 
     exchange_pruning: Selective
-    quiet_exchange_margin: Annotated[int, Range(17, 10, 60)]  # times the square of the depth
-    noisy_exchange_margin: Annotated[int, Range(97, 40, 200)]
-    check_exchange_margin: Annotated[int, Range(107, 40, 300)]
+    quiet_exchange_margin: Annotated[int, Range(24, 10, 60)]  # times the square of the depth
+    noisy_exchange_margin: Annotated[int, Range(103, 40, 200)]
+    check_exchange_margin: Annotated[int, Range(144, 40, 300)]
     exchange_history_margin: Annotated[int, Range(15, 0, 48)]  # for every 1024 of capture history
 
     quiescence_pruning: Selective
     quiescence_gain_percent: Annotated[int, Range(120, 100, 200)]  # pieces gain worth in endings
-    quiescence_futility_margin: Annotated[int, Range(107, 30, 300)]
+    quiescence_futility_margin: Annotated[int, Range(96, 30, 300)]
     quiescence_moves: Annotated[int, Range(2, 1, 6)]
     quiescence_blend: Annotated[int, Range(52, 0, 128)]  # 128ths of the way to beta
 
     late_move_reductions: Selective
     reduction_depth: Annotated[int, Range(3, 2, 5)]
-    reduction_base: Annotated[int, Range(775, 0, 2000)]
-    reduction_growth: Annotated[int, Range(420, 250, 700)]  # times ln(depth) * ln(move number)
+    reduction_base: Annotated[int, Range(995, 0, 2000)]
+    reduction_growth: Annotated[int, Range(400, 250, 700)]  # times ln(depth) * ln(move number)
     reduction_off_pv: Annotated[int, Range(716, 0, 2000)]
-    reduction_at_cut_node: Annotated[int, Range(1280, 0, 2500)]
+    reduction_at_cut_node: Annotated[int, Range(1470, 0, 2500)]
     reduction_when_worsening: Annotated[int, Range(526, 0, 2000)]
     reduction_under_noisy_table_move: Annotated[int, Range(683, 0, 2000)]
     reduction_after_cutoffs: Annotated[int, Range(376, 0, 2000)]
     many_cutoffs: Annotated[int, Range(3, 2, 6)]
     relief_on_pv: Annotated[int, Range(622, 0, 2000)]
     relief_at_root: Annotated[int, Range(1653, 0, 4000)]
-    relief_for_noise: Annotated[int, Range(1208, 0, 2500)]
-    relief_for_check: Annotated[int, Range(964, 0, 2000)]
-    relief_for_correction: Annotated[int, Range(11, 0, 30)]  # for each centipawn of it
-    relief_for_killer: Annotated[int, Range(887, 0, 2000)]
-    relief_for_history: Annotated[int, Range(86, 30, 300)]  # for every 1024 of history
+    relief_for_noise: Annotated[int, Range(1251, 0, 2500)]
+    relief_for_check: Annotated[int, Range(1369, 0, 2500)]
+    relief_for_correction: Annotated[int, Range(13, 0, 30)]  # for each centipawn of it
+    relief_for_lead: Annotated[int, Range(7, 0, 20)]  # for each centipawn above alpha
+    relief_for_killer: Annotated[int, Range(658, 0, 2000)]
+    relief_for_history: Annotated[int, Range(80, 0, 300)]  # for every 1024 of history
+    relief_for_promise: Annotated[int, Range(236, 0, 1500)]  # in 1024ths of it
     deeper_margin: Annotated[int, Range(61, 20, 150)]
     shallower_margin: Annotated[int, Range(11, 0, 40)]
 
@@ -136,29 +143,40 @@ class Tuning(Record):
     singular_depth_slack: Annotated[int, Range(3, 1, 5)]
     singular_margin: Annotated[int, Range(20, 8, 64)]  # sixteenths of a centipawn a ply
     singular_depth_share: Annotated[int, Range(61, 32, 96)]  # in 128ths
+    shallow_singular_margin: Annotated[int, Range(28, 0, 150)]  # of the evaluation below beta
     multi_cut: Switch
     negative_extensions: Switch
     negative_extension: Annotated[int, Range(2, 1, 3)]  # one less at a PV node
     double_extensions: Switch
-    double_extension_margin: Annotated[int, Range(18, 0, 80)]
+    double_extension_margin: Annotated[int, Range(13, 0, 80)]
     triple_extension_margin: Annotated[int, Range(96, 30, 200)]
     double_extension_limit: Annotated[int, Range(8, 2, 14)]
 
-    history_bonus: Annotated[int, Range(342, 60, 500)]  # a ply
+    history_bonus: Annotated[int, Range(377, 60, 500)]  # a ply
     history_bonus_offset: Annotated[int, Range(42, 0, 400)]
     history_bonus_limit: Annotated[int, Range(2077, 800, 4000)]
     penalty_percent: Annotated[int, Range(112, 40, 200)]  # of the bonus, for the first that failed
     penalty_decay: Annotated[int, Range(12, 0, 32)]  # 128ths that it loses with each later one
-    failure_percent: Annotated[int, Range(91, 0, 200)]  # of the bonus, for the move that caused it
+    failure_percent: Annotated[int, Range(140, 0, 250)]  # of the bonus, for the move that caused it
+    late_failure_percent: Annotated[int, Range(90, 0, 250)]  # more, if that move came late
+    late_failure_moves: Annotated[int, Range(6, 2, 12)]
     re_search_percent: Annotated[int, Range(59, 0, 150)]  # of the bonus, after a re-search
     swing_weight: Annotated[int, Range(51, 0, 128)]  # eighths of history for a centipawn gained
     swing_limit: Annotated[int, Range(441, 0, 1200)]
-    pawn_history_weight: Annotated[int, Range(89, 0, 200)]  # in ordering, in 128ths
+    pawn_history_weight: Annotated[int, Range(104, 0, 200)]  # in a promise, in 128ths
     capture_history: Switch
     continuation_history: Switch
     distant_continuation_weight: Annotated[int, Range(77, 0, 128)]  # four plies back, in 128ths
-    check_bonus: Annotated[int, Range(6465, 0, 16000)]  # added to the history of a quiet check
-    threat_bonus: Annotated[int, Range(7857, 0, 16000)]  # for leaving a lesser piece's attack
+    history_weight: Annotated[int, Range(75, 15, 150)]  # in a quiet move's promise, in 1024ths
+    killer_bonus: Annotated[int, Range(1000, 0, 3000)]
+    older_killer_bonus: Annotated[int, Range(758, 0, 2000)]
+    countermove_bonus: Annotated[int, Range(1196, 0, 2500)]
+    check_bonus: Annotated[int, Range(2218, 0, 4000)]
+    attack_bonus: Annotated[int, Range(1727, 0, 3000)]
+    pressure_bonus: Annotated[int, Range(669, 0, 2000)]
+    escape_bonus: Annotated[int, Range(1015, 0, 2500)]
+    hazard_penalty: Annotated[int, Range(200, 0, 2000)]  # a pawn's
+    hazard_growth: Annotated[int, Range(900, 0, 1500)]  # for each type of piece above it
     exchange_leniency: Annotated[int, Range(16, 0, 40)]  # 1024ths of a capture's score
     victim_weight: Annotated[int, Range(17, 4, 24)]  # against capture history, in ordering
 

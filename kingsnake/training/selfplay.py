@@ -42,16 +42,14 @@ _TUNING = {
     "fifty_move_fade": 0,
     "material_scale": 0,
     # Histories last from game to game, and a tiny search cannot bring them up to date. They still
-    # order moves well, but must neither prune nor change a score.
+    # order moves well, but count for less than threats, and must not change a score.
     "correction_history": 0,
-    "history_pruning": 0,
+    "history_weight": 35,
     # Tuned for 200 nodes.
     "aspiration_window": 24,
-    "check_bonus": 12_000,
     "quiescence_blend": 28,
     "reduction_base": 350,
     "relief_at_root": 3200,
-    "threat_bonus": 13_000,
 }
 
 

@@ -21,6 +21,7 @@ REMEMBERED_FAILURES = 40
 ByRoute = Annotated[Array[Int16], 64 * 64]
 ByPlacement = Annotated[Array[Int16], PLACEMENTS]
 BySide = Annotated[Array[Int16], 2]
+ByType = Annotated[Array[Bitboard], 6]
 
 
 class Bucket(Record):
@@ -49,10 +50,24 @@ class Histories(Record):
     capture: Annotated[Array[Array[Int16]], PLACEMENTS, 8]
     # an earlier move's placement, this move's
     continuation: Annotated[Array[ByPlacement], PLACEMENTS]
+    # the last move's placement; holds the quiet move that last refuted it
+    countermove: ByPlacement
     # a slot for the pawns' key, the placement that results
     pawn: Annotated[Array[ByPlacement], PAWN_SLOTS]
     # the kind of likeness, a slot for its key, side
     correction: Annotated[Array[Array[BySide]], CORRECTION_KINDS, CORRECTION_SLOTS]
+
+
+class Threats(Record):
+    """Those that stand, and by the type of a piece, what its quiet move to a square would bring."""
+
+    prey: Bitboard  # the opponent's pieces and pawns that the mover could win
+    endangered: Bitboard  # the reverse
+    weak: Bitboard  # worth attacking, if they are the opponent's, or else guarding
+    hazards: ByType  # where the piece could be won
+    checks: ByType  # from where it attacks the king
+    attacks: ByType  # a dearer piece
+    pressure: ByType  # something weak
 
 
 class MovePicker(Record):
@@ -60,15 +75,13 @@ class MovePicker(Record):
 
     stage: int
     cursor: int
-    score: int  # of the move that was last taken from the list
+    score: int  # of the killer, or of the move that was last taken from the list
     deferred: int  # losing captures, kept at the front of the list
     table_move: Move
     killer: Move
     wants_quiets: bool
     wants_losing: bool
     exchange_threshold: int
-    checking_squares: Annotated[Array[Bitboard], 6]  # by piece type, once quiet moves are listed
-    hazards: Annotated[Array[Bitboard], 6]  # likewise: what cheaper enemy pieces attack
     list: MoveList
 
 
@@ -95,7 +108,9 @@ class Node(Record):
     move: Int16  # the one being searched; `NO_MOVE` for a pass
     best_move: Int16
     killer: Int16  # the quiet move that last refuted a sibling position
+    older_killer: Int16
     excluded: Int16
+    extension: Int16  # of the table's move
     move_count: Int16
     double_extensions: Int16
     cutoffs: Int32  # at this ply, since the grandparent began
@@ -105,6 +120,7 @@ class Node(Record):
     improving: bool
     failure_count: Int16
     failures: Annotated[Array[Int16], REMEMBERED_FAILURES]
+    threats: Threats
     picker: MovePicker
     line: MoveSequence
 

@@ -4,16 +4,16 @@ Scores are fail-soft: one outside the window is still a bound on the true value.
 """
 
 from bitboards.layout import NO_MOVE, Move
-from bitboards.position import threatened_squares
 from compiler.jit import inline, kernel
 from eval.layout import Score
 from search.alphabeta.assessment import assess, is_improving, learn_correction
 from search.alphabeta.layout import Node, Worker
 from search.alphabeta.ordering import history
 from search.alphabeta.ordering.picker import next_move, pick_all, pick_noisy
+from search.alphabeta.ordering.threats import find_threats
 from search.alphabeta.quiescence import quiesce
 from search.alphabeta.selectivity import extensions, pruning, reductions
-from search.alphabeta.table import prefetch_first_children, store, stored_move
+from search.alphabeta.table import prefetch_first_children, store, store_evaluation, stored_move
 from search.alphabeta.tablebases import may_probe, tablebase_score
 from search.alphabeta.tree import (
     child_of,
@@ -46,6 +46,7 @@ def search(
         if known != NO_SCORE:
             return search_known_ending(worker, node, depth, alpha, beta, known)
 
+    store_evaluation(worker.table, node)
     history.learn_from_evaluation(worker, node)
     depth += reductions.hindsight_adjustment(worker, node, depth)
     if pruning.may_prune_node(node, beta):
@@ -54,16 +55,16 @@ def search(
             return guess
     depth -= reductions.internal_iterative_reduction(tuning, node, depth)
 
-    node.threatened = threatened_squares(node.position)
-    extension = 0
     if extensions.may_be_singular(worker, node, depth):
         threshold = extensions.singular_beta(tuning, node, depth)
         second_best = singular_search(worker, node, depth, threshold)
         if extensions.is_multi_cut(tuning, second_best, threshold, beta):
             return second_best
-        extension = extensions.singular_extension(tuning, node, second_best, threshold, beta)
+        node.extension = extensions.singular_extension(tuning, node, second_best, threshold, beta)
+    else:
+        node.extension = extensions.shallow_extension(worker, node, depth, beta)
 
-    best = search_moves(worker, node, depth, alpha, beta, extension)
+    best = search_moves(worker, node, depth, alpha, beta)
     return DRAW if is_stopped(worker) else conclude(worker, node, depth, alpha, beta, best)
 
 
@@ -86,17 +87,18 @@ def conclude(
 def prepare(worker: Worker, node: Node, is_cut_node: bool) -> None:
     """Work out what the pruning and reduction rules want to know about a node."""
     assess(worker, node)
+    find_threats(node)
     node.improving = is_improving(worker, node)
     node.is_cut_node = is_cut_node
-    child_of(worker, node).killer = NO_MOVE
+    node.extension = node.move_count = 0
+    child = child_of(worker, node)
+    child.killer = child.older_killer = NO_MOVE
     worker.stack[node.ply + 2].cutoffs = 0
 
 
 @kernel
-def search_moves(
-    worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score, extension: Depth
-) -> Score:
-    """Search the moves in turn, until one reaches `beta`. `extension` is for the table's move."""
+def search_moves(worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score) -> Score:
+    """Search the moves in turn, until one reaches `beta`."""
     best = -INFINITE
     begin_moves(node)
     while not is_stopped(worker):
@@ -108,8 +110,7 @@ def search_moves(
         node.move_count += 1
         if pruning.should_skip(worker, node, move, depth, alpha, best):
             continue
-        plies_added = extension if move == stored_move(node.entry) else 0
-        score = search_move(worker, node, move, depth, plies_added, alpha, beta, best)
+        score = search_move(worker, node, move, depth, alpha, beta, best)
         if is_stopped(worker):
             return DRAW
         best = max(best, score)
@@ -138,24 +139,18 @@ def begin_moves(node: Node) -> None:
 
 @inline
 def search_move(
-    worker: Worker,
-    node: Node,
-    move: Move,
-    depth: Depth,
-    extension: Depth,
-    alpha: Score,
-    beta: Score,
-    best: Score,
+    worker: Worker, node: Node, move: Move, depth: Depth, alpha: Score, beta: Score, best: Score
 ) -> Score:
     """Principal-variation search (PVS) of one move.
 
     The first move is expected to be the best. Each later one need only be shown to be no better,
     which a null window at reduced depth does cheaply. It gets a closer look only if that fails.
     """
+    extension = node.extension if move == stored_move(node.entry) else 0
     child, remaining = descend(worker, node, move), depth - 1 + extension
     child.double_extensions += extension > 1
     if node.move_count > 1:
-        child.reduction = reductions.late_move_reduction(worker, node, child, move, depth)
+        child.reduction = reductions.late_move_reduction(worker, node, child, move, depth, alpha)
         reduced = remaining - child.reduction
         is_cut_node = reduced < remaining or not node.is_cut_node
         score = -search(worker, child, reduced, -alpha - 1, -alpha, is_cut_node)
@@ -179,8 +174,7 @@ def search_known_ending(
     if bound == EXACT or bound == bound_of(known, alpha, beta):
         store(worker.table, node, depth + worker.tuning.tablebase_depth, bound, known, NO_MOVE)
         return known
-    node.threatened = threatened_squares(node.position)
-    found = search_moves(worker, node, depth, alpha, beta, 0)
+    found = search_moves(worker, node, depth, alpha, beta)
     return max(found, known) if bound == LOWER else min(found, known)
 
 
@@ -189,7 +183,7 @@ def singular_search(worker: Worker, node: Node, depth: Depth, beta: Score) -> Sc
     """Whether any move but the table's reaches `beta`, at reduced depth. Nothing is stored."""
     is_pv, reduced = node.is_pv, (depth - 1) * worker.tuning.singular_depth_share >> 7
     node.excluded, node.is_pv = stored_move(node.entry), False
-    second_best = search_moves(worker, node, reduced, beta - 1, beta, 0)
+    second_best = search_moves(worker, node, reduced, beta - 1, beta)
     node.excluded, node.is_pv = NO_MOVE, is_pv
     return second_best
 
@@ -229,8 +223,7 @@ def search_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> S
 def verify_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> Score:
     """Search real moves only, here and below, since the zugzwang may come a move or two later."""
     outer_ply, worker.first_null_move_ply = worker.first_null_move_ply, node.ply + depth
-    node.threatened = threatened_squares(node.position)
-    score = search_moves(worker, node, depth, beta - 1, beta, 0)
+    score = search_moves(worker, node, depth, beta - 1, beta)
     worker.first_null_move_ply = outer_ply
     return score
 

@@ -3,7 +3,6 @@
 from bitboards.basics import target_of
 from bitboards.layout import NO_MOVE, Move
 from bitboards.moves.generation import list_legal_moves
-from bitboards.position import threatened_squares
 from compiler.jit import inline, kernel
 from eval.evaluate import evaluate
 from eval.exchange import material_gain
@@ -18,7 +17,8 @@ from search.alphabeta.ordering.picker import (
     pick_all,
     pick_noisy,
 )
-from search.alphabeta.table import store
+from search.alphabeta.ordering.threats import find_threats
+from search.alphabeta.table import store, store_evaluation
 from search.alphabeta.tree import descend, enter, is_stopped, join_line, score_without_moves
 from search.layout import DRAW, LOWER, NO_SCORE, UPPER
 from search.scores import blend, is_loss, mated_in
@@ -88,14 +88,15 @@ def quiesce(worker: Worker, node: Node, alpha: Score, beta: Score) -> Score:
     node.best_move = NO_MOVE
     if node.position.checkers:
         best = mated_in(node.ply)
-        node.threatened = threatened_squares(node.position)
+        find_threats(node)
         pick_all(node)
+    elif node.estimate >= beta:
+        store_evaluation(worker.table, node)
+        return blend(node.estimate, beta, worker.tuning.quiescence_blend)
     else:
         best = node.estimate
         pick_noisy(node, 0 if worker.tuning.quiescence_pruning else ANY_EXCHANGE)
-    if best < beta:
-        best = _search_captures(worker, node, max(alpha, best), beta, best)
-
+    best = _search_captures(worker, node, max(alpha, best), beta, best)
     best = blend(best, beta, worker.tuning.quiescence_blend)
     if not is_stopped(worker):
         store(worker.table, node, 0, LOWER if best >= beta else UPPER, best, node.best_move)

@@ -5,7 +5,6 @@ from bitboards.draws import extend_key_history, is_draw, start_key_history
 from bitboards.layout import BLACK, NO_MOVE, WHITE, Move, Position
 from bitboards.moves.generation import list_legal_moves
 from bitboards.moves.making import make_move, set_up
-from bitboards.position import threatened_squares
 from compiler.intrinsics import clear, copy_into
 from compiler.jit import inline, kernel
 from eval.endings import cannot_win
@@ -15,6 +14,7 @@ from search.alphabeta.layout import MoveSequence, Variation, Worker
 from search.alphabeta.negamax import begin_moves, prepare, search, search_move
 from search.alphabeta.ordering.history import NO_RECENT_MOVES, learn_from_success, remember_failure
 from search.alphabeta.ordering.picker import next_move
+from search.alphabeta.ordering.threats import find_threats
 from search.alphabeta.table import NO_ENTRY, probe, store
 from search.alphabeta.tree import child_of, descend, is_stopped, join_line
 from search.layout import EXACT, INFINITE, LOWER, NO_BOUND, UPPER, Depth
@@ -42,9 +42,10 @@ def begin_search(worker: Worker) -> int:
     """Prepare to search the root, allowing every legal move. Return how many there are."""
     root = worker.stack[0]
     worker.nodes = worker.prober.hits = 0
-    root.recent_moves, root.killer = NO_RECENT_MOVES, NO_MOVE
+    root.recent_moves = NO_RECENT_MOVES
+    root.killer = root.older_killer = NO_MOVE
     root.is_pv = root.was_pv = True
-    root.threatened = threatened_squares(root.position)
+    find_threats(root)
     root.entry = probe(worker.table, root.position.key)
     start_from(worker.evaluator, root.position)
     count = list_legal_moves(worker.root_moves, root.position)
@@ -90,7 +91,7 @@ def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
         root.move_count += 1
         bias = worker.bias[move]
         low, high = shifted(alpha, -bias), shifted(variation.beta, -bias)
-        score = shifted(search_move(worker, root, move, depth, 0, low, high, best), bias)
+        score = shifted(search_move(worker, root, move, depth, low, high, best), bias)
         worker.effort[route_of(move)] += worker.nodes - nodes_before
         if is_stopped(worker):
             return best
@@ -169,7 +170,7 @@ def likeliest_reply(worker: Worker, move: Move) -> Move:
     """The first move that the search would try after a root move, or `NO_MOVE`."""
     child = descend(worker, worker.stack[0], move)
     child.entry = probe(worker.table, child.position.key)
-    child.threatened = threatened_squares(child.position)
+    find_threats(child)
     begin_moves(child)
     return next_move(worker, child)
 
@@ -180,7 +181,7 @@ def search_after(
 ) -> Score:
     """The value, to the root's mover, of a move and its reply."""
     child = descend(worker, worker.stack[0], move)
-    child.entry, child.threatened = NO_ENTRY, threatened_squares(child.position)
+    child.entry = NO_ENTRY
     prepare(worker, child, False)
     return search(worker, descend(worker, child, reply), depth, alpha, beta, False)
 

@@ -12,7 +12,7 @@ from compiler.intrinsics import prefetch, scale_below
 from compiler.jit import inline, kernel
 from eval.layout import Score
 from search.alphabeta.layout import AGES, BUCKET_ENTRIES, Bucket, Entry, Node, Table
-from search.layout import DECISIVE, EXACT, NO_SCORE, Depth
+from search.layout import DECISIVE, EXACT, NO_BOUND, NO_SCORE, Depth
 
 NO_ENTRY = 0
 
@@ -142,6 +142,13 @@ def store(table: Table, node: Node, depth: Depth, bound: int, score: Score, move
         | (_shift_mate(score, node.ply) & 0xFFFF) << _SCORE
         | node.raw_evaluation << _EVALUATION
     )
+
+
+@inline
+def store_evaluation(table: Table, node: Node) -> None:
+    """A node that is settled without a search has no result to keep, but evaluating is dear."""
+    if node.entry == NO_ENTRY and node.evaluation != NO_SCORE:
+        store(table, node, 0, NO_BOUND, node.evaluation, NO_MOVE)
 
 
 @kernel

@@ -66,7 +66,7 @@ def command(names: list[str], out: Path, games: int, write: Path | None, **flags
     NAMES are numbers of Kingsnake's search, or patterns such as 'null_move_*'; by default, all.
     The same command resumes.
 
-    Example: kingsnake tune 'futility_*' --nodes 25000 --out futility.spsa
+    Example: kingsnake tune 'odds_*' --nodes 25000 --out odds.spsa
     """
     engine, parameters = _subject(names, flags)
     pairs, plot = (games + 1) // 2, out.with_name(f"{out.name}.png")

@@ -78,9 +78,15 @@ def _pawn_scores(worker: Worker, node: Node) -> ByPlacement:
 
 
 @inline
-def pawn_history(worker: Worker, node: Node, move: Move) -> int:
-    score = _pawn_scores(worker, node)[arrival(node.position, move)]
-    return score * worker.tuning.pawn_history_weight >> 7
+def ordering_history(worker: Worker, node: Node, move: Move) -> int:
+    """All that earlier cutoffs add to a quiet move's promise."""
+    tuning, by_pawns = worker.tuning, _pawn_scores(worker, node)[arrival(node.position, move)]
+    history = quiet_history(worker, node, move) + (by_pawns * tuning.pawn_history_weight >> 7)
+    return (
+        (history * tuning.history_weight >> 10)
+        + tuning.older_killer_bonus * (move == node.older_killer)
+        + tuning.countermove_bonus * (move == worker.histories.countermove[earlier_move(node, 1)])
+    )
 
 
 @inline
@@ -139,6 +145,13 @@ def remember_failure(node: Node, move: Move) -> None:
         node.failure_count += 1
 
 
+@inline
+def _remember_refutation(worker: Worker, node: Node, move: Move) -> None:
+    if move != node.killer:
+        node.older_killer, node.killer = node.killer, move
+    worker.histories.countermove[earlier_move(node, 1)] = move
+
+
 @kernel
 def learn_from_success(worker: Worker, node: Node, move: Move, depth: Depth) -> None:
     """Reward a node's best move, and penalise those that were tried before it, the earliest most.
@@ -148,7 +161,7 @@ def learn_from_success(worker: Worker, node: Node, move: Move, depth: Depth) -> 
     bonus, is_quiet = history_bonus(worker.tuning, depth), not is_noisy(node.position, move)
     credit(worker, node, move, bonus)
     if is_quiet:
-        node.killer = move
+        _remember_refutation(worker, node, move)
     penalty = bonus * worker.tuning.penalty_percent // 100
     for index in range(node.failure_count):
         if is_quiet or is_noisy(node.position, node.failures[index]):
@@ -165,10 +178,11 @@ def _is_quiet(node: Node) -> bool:
 @inline
 def learn_from_failure(worker: Worker, node: Node, depth: Depth) -> None:
     """No move here was good enough. If that is a surprise, it speaks for the move that led here."""
-    parent = worker.stack[node.ply - 1]
-    if (node.is_cut_node or node.is_pv) and _is_quiet(parent):
-        bonus = history_bonus(worker.tuning, depth) * worker.tuning.failure_percent // 100
-        credit(worker, parent, parent.move, bonus)
+    parent, tuning = worker.stack[node.ply - 1], worker.tuning
+    percent = tuning.failure_percent * (node.is_cut_node or node.is_pv)
+    percent += tuning.late_failure_percent * (parent.move_count > tuning.late_failure_moves)
+    if percent and parent.move != NO_MOVE:
+        credit(worker, parent, parent.move, history_bonus(tuning, depth) * percent // 100)
 
 
 @inline

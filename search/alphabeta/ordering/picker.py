@@ -2,41 +2,21 @@
 
 Moves come in stages, and a stage is generated only if those before it brought no cutoff: the
 table's move, captures that do not lose material, the killer, quiet moves, losing captures.
-Captures go by most valuable victim (MVV) and history.
+Captures go by most valuable victim (MVV) and history; quiet moves by their promise, which adds up
+their history and the threats that they make or meet.
 """
 
-from bitboards.attacks import KNIGHT_ATTACKS, bishop_attacks, pawn_attacks, rook_attacks
-from bitboards.basics import (
-    clamp,
-    contains,
-    is_promotion,
-    opponent,
-    origin_of,
-    promoted_type,
-    squares,
-    target_of,
-    type_of,
-)
-from bitboards.layout import (
-    BISHOP,
-    KNIGHT,
-    MOVE_BITS,
-    NO_MOVE,
-    NO_TYPE,
-    PAWN,
-    QUEEN,
-    ROOK,
-    Move,
-    Position,
-)
+from bitboards.basics import clamp, contains, is_promotion, promoted_type, target_of, type_of
+from bitboards.layout import MOVE_BITS, NO_MOVE, QUEEN, Move
 from bitboards.moves.generation import add_noisy_moves, add_quiet_moves
 from bitboards.moves.legality import is_legal
-from bitboards.position import checking_squares, is_noisy, moving_piece, occupancy, pieces_of
+from bitboards.position import checking_squares, is_noisy, moving_piece
 from compiler.jit import inline, kernel
 from eval.exchange import material_gain, see_reaches
 from search.alphabeta.layout import MovePicker, Node, Worker
-from search.alphabeta.ordering.history import noisy_history, pawn_history, quiet_history
+from search.alphabeta.ordering.history import noisy_history, ordering_history
 from search.alphabeta.ordering.selection import index_of_best
+from search.alphabeta.ordering.threats import find_posts, threat_bonus
 from search.alphabeta.table import prefetch_child, stored_move
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, LOSING_NOISY = range(7)
@@ -46,7 +26,7 @@ _LARGEST_SCORE = (1 << 31 - MOVE_BITS) - 1
 
 @inline
 def pick_all(node: Node) -> None:
-    """Prepare to pick every move. The node's `threatened` squares must be known."""
+    """Prepare to pick every move. The node's threats must be known."""
     picker = node.picker
     picker.stage = TABLE_MOVE
     picker.table_move = stored_move(node.entry)
@@ -98,41 +78,20 @@ def gives_check(node: Node, move: Move) -> bool:
     """Whether the move that has just been listed or picked attacks the king itself."""
     mover = type_of(moving_piece(node.position, move))
     if node.picker.stage == QUIETS:
-        return contains(node.picker.checking_squares[mover], target_of(move))
+        return contains(node.threats.checks[mover], target_of(move))
     return contains(checking_squares(node.position, mover), target_of(move))
 
 
 @inline
-def _find_hazards(picker: MovePicker, position: Position) -> None:
-    """For each type of piece from knight to queen, what the enemy's cheaper pieces attack."""
-    them, occupied = opponent(position.side), occupancy(position)
-    attacked = pawn_attacks(them, pieces_of(position, them, PAWN))
-    picker.hazards[KNIGHT] = picker.hazards[BISHOP] = attacked
-    for square in squares(pieces_of(position, them, KNIGHT)):
-        attacked |= KNIGHT_ATTACKS[square]
-    for square in squares(pieces_of(position, them, BISHOP)):
-        attacked |= bishop_attacks(square, occupied)
-    picker.hazards[ROOK] = attacked
-    for square in squares(pieces_of(position, them, ROOK)):
-        attacked |= rook_attacks(square, occupied)
-    picker.hazards[QUEEN] = attacked
-
-
-@inline
 def _promise(worker: Worker, node: Node, move: Move) -> int:
-    """A quiet move's history, and a bonus for checking or for escaping a cheaper piece."""
-    tuning, hazards = worker.tuning, node.picker.hazards[type_of(moving_piece(node.position, move))]
-    escapes = contains(hazards, origin_of(move)) - contains(hazards, target_of(move))
-    bonus = tuning.check_bonus * gives_check(node, move) + tuning.threat_bonus * escapes
-    return quiet_history(worker, node, move) + pawn_history(worker, node, move) + bonus
+    threats = threat_bonus(worker.tuning, node.threats, node.position, move)
+    return ordering_history(worker, node, move) + threats
 
 
 @kernel
 def _list_quiets(worker: Worker, node: Node) -> None:
     picker, moves = node.picker, node.picker.list.moves
-    for piece_type in range(NO_TYPE):
-        picker.checking_squares[piece_type] = checking_squares(node.position, piece_type)
-    _find_hazards(picker, node.position)
+    find_posts(node.threats, node.position)
     add_quiet_moves(picker.list, node.position, node.threatened)
     for index in range(picker.cursor, picker.list.count):
         moves[index] = _scored(moves[index], _promise(worker, node, moves[index]))
@@ -193,6 +152,8 @@ def next_move(worker: Worker, node: Node) -> Move:
     if picker.stage == KILLER:
         picker.stage = LIST_QUIETS
         if picker.wants_quiets and _is_killer_usable(node):
+            picker.score = worker.tuning.killer_bonus
+            picker.score += ordering_history(worker, node, picker.killer)
             return picker.killer
     if picker.stage == LIST_QUIETS:
         picker.stage = QUIETS

@@ -9,7 +9,7 @@ from compiler.jit import inline
 from eval.layout import Score
 from search.alphabeta.layout import Node, Worker
 from search.alphabeta.table import stored_bound, stored_depth, stored_move, stored_score
-from search.layout import LOWER, Depth
+from search.layout import LOWER, NO_SCORE, Depth
 from search.scores import is_decisive
 from search.tuning import Tuning
 
@@ -65,3 +65,17 @@ def singular_extension(
     is_one_of_several = stored_score(node.entry, node.ply) >= beta or node.is_cut_node
     is_reduced = tuning.negative_extensions and is_one_of_several
     return node.is_pv - tuning.negative_extension if is_reduced else 0
+
+
+@inline
+def shallow_extension(worker: Worker, node: Node, depth: Depth, beta: Score) -> Depth:
+    """Too shallow for that test, a move that has refuted a poor-looking position seems singular."""
+    tuning = worker.tuning
+    return (
+        tuning.singular_extensions
+        and depth < tuning.singular_depth
+        and node.is_cut_node
+        and node.ply < 2 * worker.root_depth
+        and stored_bound(node.entry) == LOWER
+        and NO_SCORE < node.evaluation < beta - tuning.shallow_singular_margin
+    )

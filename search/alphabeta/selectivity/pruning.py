@@ -3,14 +3,16 @@
 from bitboards.attacks import piece_attacks
 from bitboards.basics import has_several, squares, type_of
 from bitboards.layout import KING, PAWN, Bitboard, Move, Position
-from bitboards.position import has_non_pawn_material, is_noisy, occupancy, threatened_squares
+from bitboards.position import has_non_pawn_material, is_noisy, occupancy
 from compiler.intrinsics import count_bits
 from compiler.jit import inline, kernel
 from eval.exchange import see_reaches
 from eval.layout import Score
 from search.alphabeta.layout import Node, Worker
-from search.alphabeta.ordering.history import NULL_MOVE, earlier_move, noisy_history, quiet_history
+from search.alphabeta.ordering.history import NULL_MOVE, earlier_move, noisy_history
 from search.alphabeta.ordering.picker import GOOD_NOISY, QUIETS, gives_check
+from search.alphabeta.ordering.threats import has_prey, is_in_danger
+from search.alphabeta.selectivity.odds import is_long_shot
 from search.alphabeta.selectivity.reductions import usual_reduction
 from search.alphabeta.table import stored_bound, stored_depth, stored_score
 from search.layout import NO_BOUND, Depth
@@ -32,6 +34,8 @@ def is_reverse_futile(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> 
     margin = (tuning.reverse_futility_margin + tuning.reverse_futility_growth * depth) * depth
     margin -= tuning.reverse_futility_improving * node.improving
     margin += tuning.reverse_futility_correction * node.correction >> 7
+    margin += tuning.reverse_futility_danger * is_in_danger(node) * depth
+    margin -= tuning.reverse_futility_prey * has_prey(node)
     is_shallow = tuning.reverse_futility and depth <= tuning.reverse_futility_depth
     return is_shallow and node.estimate - max(margin, 0) >= beta
 
@@ -50,7 +54,7 @@ def _pieces(position: Position) -> Bitboard:
 
 
 @kernel
-def has_spare_move(position: Position) -> bool:
+def has_spare_move(position: Position, threatened: Bitboard) -> bool:
     """Whether a piece can step to a safe square. Among several, one nearly always can."""
     free = _pieces(position) & ~position.pinned
     if count_bits(free) > _FEW_PIECES:
@@ -58,7 +62,7 @@ def has_spare_move(position: Position) -> bool:
     occupied, reach = occupancy(position), 0
     for square in squares(free):
         reach |= piece_attacks(type_of(position.board[square]), square, occupied)
-    return reach != 0 and reach & ~occupied & ~threatened_squares(position) != 0
+    return reach & ~occupied & ~threatened != 0
 
 
 @inline
@@ -66,6 +70,7 @@ def may_try_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> 
     """Null-move pruning (NMP). Without a spare move, having to move is too often the problem."""
     tuning = worker.tuning
     margin = tuning.null_move_margin - tuning.null_move_margin_per_depth * depth
+    margin += tuning.null_move_danger * is_in_danger(node)
     return (
         tuning.null_move
         and node.is_cut_node
@@ -74,7 +79,7 @@ def may_try_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> 
         and node.evaluation >= beta + margin
         and node.ply >= worker.first_null_move_ply
         and earlier_move(node, 1) != NULL_MOVE
-        and has_spare_move(node.position)
+        and has_spare_move(node.position, node.threatened)
     )
 
 
@@ -96,33 +101,11 @@ def may_probcut(tuning: Tuning, node: Node, depth: Depth, raised_beta: Score) ->
 
 
 @inline
-def is_late_move(tuning: Tuning, node: Node, depth: Depth) -> bool:
-    """Late move pruning (LMP): so many better moves have failed that the quiet rest will too."""
-    allowance = tuning.late_move_base + tuning.late_move_growth * depth * depth
-    return tuning.late_move_pruning and 16 * node.move_count > allowance >> (not node.improving)
-
-
-@inline
-def is_futile(tuning: Tuning, node: Node, reduced_depth: Depth, alpha: Score) -> bool:
-    """Futility pruning: so far below alpha that a quiet move will not make up the difference."""
-    margin = tuning.futility_base + tuning.futility_margin * reduced_depth
-    is_shallow = tuning.futility and reduced_depth <= tuning.futility_depth
-    return is_shallow and node.position.checkers == 0 and node.evaluation + margin <= alpha
-
-
-@inline
 def is_futile_sacrifice(tuning: Tuning, node: Node, depth: Depth, alpha: Score) -> bool:
     """Futility for losing captures: when far behind already, giving up more will not help."""
     is_shallow = tuning.futility and depth <= tuning.futility_depth
     is_behind = node.evaluation + tuning.losing_capture_margin * depth <= alpha
     return is_shallow and node.position.checkers == 0 and is_behind
-
-
-@inline
-def has_bad_history(tuning: Tuning, history: int, depth: Depth) -> bool:
-    """History pruning: the move has failed nearly everywhere else."""
-    is_shallow = tuning.history_pruning and depth <= tuning.history_pruning_depth
-    return is_shallow and history < -tuning.history_pruning_margin * depth
 
 
 @inline
@@ -135,37 +118,26 @@ def fails_see(tuning: Tuning, node: Node, move: Move, allowance: int) -> bool:
 def should_skip(
     worker: Worker, node: Node, move: Move, depth: Depth, alpha: Score, best: Score
 ) -> bool:
-    """Whether to prune a move. Some rules also tell the picker to drop all later quiet moves.
+    """Whether to prune a move. A long shot takes all later quiet moves with it.
 
     No move is pruned until one has escaped mate, or a mate could be announced falsely.
     Checks get the most leeway: sacrifices that force a reply are how games are won.
     """
-    tuning = worker.tuning
+    tuning, picker = worker.tuning, node.picker
     if is_loss(best) or not has_non_pawn_material(node.position, node.position.side):
         return False
-    if is_late_move(tuning, node, depth):
-        node.picker.wants_quiets = False
-    is_doubtful = node.picker.stage > GOOD_NOISY
-    if is_doubtful and gives_check(node, move):
-        return fails_see(tuning, node, move, tuning.check_exchange_margin * depth)
-    if is_noisy(node.position, move):
-        allowance = tuning.noisy_exchange_margin * depth
-        allowance += tuning.exchange_history_margin * noisy_history(worker, node, move) >> 10
-        return is_doubtful and (
-            is_futile_sacrifice(tuning, node, depth, alpha)
-            or fails_see(tuning, node, move, max(allowance, 0))
-        )
-
-    history = quiet_history(worker, node, move)
-    reduction = usual_reduction(tuning, depth, node.move_count)
-    reduction -= tuning.relief_for_history * history // 1024
-    reduced_depth = max(depth - reduction // PLY, 0)
-    if is_futile(tuning, node, reduced_depth, alpha):
-        node.picker.wants_quiets &= node.picker.stage != QUIETS  # checks may be yet to come
+    if picker.stage <= GOOD_NOISY:
+        return False
+    is_quiet, is_check = not is_noisy(node.position, move), gives_check(node, move)
+    if is_quiet and is_long_shot(tuning, node, depth, alpha, is_check):
+        picker.wants_quiets = picker.stage != QUIETS
         return True
-    allowance = tuning.quiet_exchange_margin * reduced_depth * reduced_depth
-    return (
-        not node.picker.wants_quiets
-        or has_bad_history(tuning, history, depth)
-        or fails_see(tuning, node, move, allowance)
-    )
+    if is_check:
+        return fails_see(tuning, node, move, tuning.check_exchange_margin * depth)
+    if is_quiet:
+        reduced_depth = max(depth - usual_reduction(tuning, depth, node.move_count) // PLY, 0)
+        return fails_see(tuning, node, move, tuning.quiet_exchange_margin * reduced_depth**2)
+    allowance = tuning.noisy_exchange_margin * depth
+    allowance += tuning.exchange_history_margin * noisy_history(worker, node, move) >> 10
+    is_futile = is_futile_sacrifice(tuning, node, depth, alpha)
+    return is_futile or fails_see(tuning, node, move, max(allowance, 0))

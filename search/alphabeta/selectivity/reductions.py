@@ -14,21 +14,38 @@ from search.alphabeta.table import stored_move
 from search.layout import NO_SCORE, Depth
 from search.tuning import PLY, Tuning
 
-_LOG_BITS = 7
+_LARGEST_LEAD = 96
+LOG_BITS = 7
 _LOGARITHMS: Array[int] = constant(
-    Int16, [round(math.log(max(n, 1)) * (1 << _LOG_BITS)) for n in range(MAX_MOVES + 1)]
+    Int16, [round(math.log(max(n, 1)) * (1 << LOG_BITS)) for n in range(MAX_MOVES + 1)]
 )
+
+
+@inline
+def logarithm(number: int) -> int:
+    """The natural one, with `LOG_BITS` of fraction, for numbers up to `MAX_MOVES`."""
+    return _LOGARITHMS[number]
 
 
 @inline
 def usual_reduction(tuning: Tuning, depth: Depth, move_count: int) -> int:
     """The later a move comes and the more depth there is to spare, the more can be taken off."""
-    growth = tuning.reduction_growth * _LOGARITHMS[depth] * _LOGARITHMS[move_count]
-    return tuning.reduction_base + (growth >> 2 * _LOG_BITS)
+    growth = tuning.reduction_growth * logarithm(depth) * logarithm(move_count)
+    return tuning.reduction_base + (growth >> 2 * LOG_BITS)
 
 
 @inline
-def late_move_reduction(worker: Worker, node: Node, child: Node, move: Move, depth: Depth) -> Depth:
+def _lead_over(node: Node, alpha: Score) -> Score:
+    """The evaluation's, up to about a pawn either way. In check there is none."""
+    if node.evaluation == NO_SCORE:
+        return 0
+    return clamp(node.evaluation - alpha, -_LARGEST_LEAD, _LARGEST_LEAD)
+
+
+@inline
+def late_move_reduction(
+    worker: Worker, node: Node, child: Node, move: Move, depth: Depth, alpha: Score
+) -> Depth:
     """Late move reductions (LMR): the plies to take off a move after the first. One is left."""
     tuning, table_move = worker.tuning, stored_move(node.entry)
     if not tuning.late_move_reductions or depth < tuning.reduction_depth:
@@ -47,9 +64,11 @@ def late_move_reduction(worker: Worker, node: Node, child: Node, move: Move, dep
         is_table_move_noisy = table_move != NO_MOVE and is_noisy(node.position, table_move)
         reduction += tuning.reduction_under_noisy_table_move * is_table_move_noisy
         reduction -= tuning.relief_for_killer * (move == node.killer)
+        reduction -= tuning.relief_for_promise * node.picker.score >> 10
     reduction -= tuning.relief_for_history * history // 1024
     reduction -= tuning.relief_for_check * (child.position.checkers != 0)
     reduction -= tuning.relief_for_correction * node.correction
+    reduction -= tuning.relief_for_lead * _lead_over(node, alpha)
     return clamp(reduction // PLY, 0, depth - 2)
 
 

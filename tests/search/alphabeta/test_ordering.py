@@ -3,6 +3,7 @@
 import random
 
 import chess
+import pytest
 from hypothesis import given, settings
 
 from bitboards.convert import decode_move, encode_move
@@ -15,7 +16,7 @@ from search.alphabeta.ordering.history import (
     learn_from_failure,
     learn_from_success,
     noisy_history,
-    pawn_history,
+    ordering_history,
     quiet_history,
     remember_failure,
     with_latest,
@@ -43,6 +44,12 @@ class Root:
     def quiet_history(self, san):
         return quiet_history(self.worker, self.node, self.move(san))
 
+    def ordering_history(self, san):
+        return ordering_history(self.worker, self.node, self.move(san))
+
+    def succeed(self, san):
+        learn_from_success(self.worker, self.node, self.move(san), 5)
+
 
 @settings(max_examples=15)
 @given(games)
@@ -67,6 +74,8 @@ def test_each_legal_move_is_picked_once_whatever_is_remembered(game):
 def test_the_stages_come_in_order():
     root = Root(TACTICS)
     root.node.entry, root.node.killer = root.move("Rh2"), root.move("Kf2")
+    root.worker.tuning.attack_bonus = root.worker.tuning.pressure_bonus = 0
+    root.worker.tuning.escape_bonus = 0
     credit(root.worker, root.node, root.move("Ra1"), 500)
     pick_all(root.node)
     picked = [root.board.san(move) for move in root.picked()]
@@ -78,7 +87,7 @@ def test_a_cutoff_rewards_its_move_and_penalises_those_before_it():
     root = Root(TACTICS)
     for failure in ("Kf2", "Rxb5"):
         remember_failure(root.node, root.move(failure))
-    learn_from_success(root.worker, root.node, root.move("Ra1"), 5)
+    root.succeed("Ra1")
     assert root.quiet_history("Ra1") > root.quiet_history("Rh2") == 0 > root.quiet_history("Kf2")
     assert noisy_history(root.worker, root.node, root.move("Rxb5")) < 0
     assert root.node.killer == root.move("Ra1")
@@ -137,17 +146,28 @@ def test_a_correction_carries_over_to_other_positions_after_the_same_moves():
 def test_pawn_history_applies_only_with_the_same_pawns():
     root = Root(TACTICS)
     credit(root.worker, root.node, root.move("Ra1"), 500)
-    assert pawn_history(root.worker, root.node, root.move("Ra1")) > 0
+    with_these_pawns = root.ordering_history("Ra1")
     root.node.position.pawn_key += 1
-    assert pawn_history(root.worker, root.node, root.move("Ra1")) == 0
+    assert root.ordering_history("Ra1") < with_these_pawns
 
 
 def test_the_first_move_to_fail_is_penalised_most():
     root = Root(TACTICS)
     for failure in ("Kf2", "Rh2"):
         remember_failure(root.node, root.move(failure))
-    learn_from_success(root.worker, root.node, root.move("Ra1"), 5)
+    root.succeed("Ra1")
     assert root.quiet_history("Kf2") < root.quiet_history("Rh2") < 0
+
+
+def test_the_older_killer_and_the_countermove_are_tried_early():
+    root = Root(TACTICS)
+    root.worker.tuning.history_bonus = 0
+    for san in "Ra1", "Kf2", "Rh2", "Rh2":
+        root.succeed(san)
+    assert root.ordering_history("Ra1") == 0
+    assert min(root.ordering_history("Kf2"), root.ordering_history("Rh2")) > 0
+    root.node.recent_moves = with_latest(root.node.recent_moves, 100)
+    assert root.ordering_history("Kf2") > root.ordering_history("Rh2") == 0
 
 
 def test_a_move_is_credited_only_for_an_unexpected_failure_after_it():
@@ -158,6 +178,13 @@ def test_a_move_is_credited_only_for_an_unexpected_failure_after_it():
     child.is_cut_node = True
     learn_from_failure(root.worker, child, 5)
     assert root.quiet_history("Ra1") > 0
+
+
+def test_a_late_move_is_credited_even_for_an_expected_failure():
+    root = Root(TACTICS)
+    root.node.move_count = 20
+    learn_from_failure(root.worker, descend(root.worker, root.node, root.move("Rxb5")), 5)
+    assert noisy_history(root.worker, root.node, root.move("Rxb5")) > 0
 
 
 def test_a_move_is_credited_with_its_change_of_the_evaluation():
@@ -176,3 +203,18 @@ def test_fleeing_a_cheaper_piece_comes_first_and_walking_into_one_last():
     root = Root("7k/7p/8/2p5/8/8/4N3/K7 w - - 0 1")
     pick_all(root.node)
     assert root.board.san(root.picked()[-1]) == "Nd4"
+
+
+@pytest.mark.parametrize(
+    ("fen", "move"),
+    [
+        ("7k/8/8/2n5/8/8/1P6/7K w", "b4"),
+        ("7k/8/1q6/8/8/N7/8/7K w", "Nc4"),
+        ("r6k/8/8/8/8/8/7K/5B2 w", "Bg2"),
+        ("6bk/7p/8/3q4/8/8/5P2/2K2R2 w", "Rd1"),
+    ],
+)
+def test_attacking_a_dearer_piece_comes_first(fen, move):
+    root = Root(fen)
+    pick_all(root.node)
+    assert root.board.san(root.picked()[0]) == move

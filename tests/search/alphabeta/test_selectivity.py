@@ -3,14 +3,15 @@
 import chess
 import pytest
 
-from bitboards.convert import encode_move
+from bitboards.convert import decode_move, encode_move
 from engine import Engine, Limit
 from search.alphabeta import table
 from search.alphabeta.assessment import is_improving
 from search.alphabeta.negamax import prepare, singular_search
 from search.alphabeta.ordering.history import with_latest
-from search.alphabeta.ordering.picker import LOSING_NOISY, next_move, pick_all
+from search.alphabeta.ordering.picker import LOSING_NOISY, QUIETS, next_move, pick_all
 from search.alphabeta.selectivity import extensions, pruning, reductions
+from search.alphabeta.selectivity.odds import is_long_shot
 from search.alphabeta.tree import can_repeat, mate_distance_bound
 from search.layout import LOWER, MATE, NO_SCORE, UPPER
 from search.scores import blend
@@ -154,7 +155,7 @@ def test_a_large_correction_makes_pruning_and_reductions_more_careful():
     spot.node.move_count = 20
     for spot.node.correction in 0, 2000:
         reduction = reductions.late_move_reduction(
-            spot.worker, spot.node, spot.child, spot.move("Qd2"), 10
+            spot.worker, spot.node, spot.child, spot.move("Qd2"), 10, 0
         )
         outcomes.append((pruning.is_reverse_futile(spot.tuning, spot.node, 1, -150), reduction > 0))
     assert outcomes == [(True, True), (False, False)]
@@ -217,39 +218,95 @@ def test_probcut_is_skipped_where_the_table_rules_it_out():
 
 
 def test_late_futile_and_losing_moves_are_skipped():
-    assert not Spot().skips("Qd2")
-    assert Spot().skips("Qd2", alpha=900)
-    late, losing = Spot(), Spot()
+    early, late, losing = Spot(), Spot(), Spot()
+    early.node.picker.stage = late.node.picker.stage = QUIETS
+    assert not early.skips("Qd2")
+    assert early.skips("Qd2", alpha=900)
     late.node.move_count, losing.node.picker.stage = 20, LOSING_NOISY
     assert late.skips("Qd2")
     assert losing.skips("Qxd5")
     assert not losing.skips("Qxd5", depth=20)
-    assert pruning.has_bad_history(late.tuning, -20_000, 2)
-    assert not pruning.has_bad_history(late.tuning, -100, 2)
 
 
 def test_a_quiet_check_comes_first_and_is_not_futile():
     spot = Spot("4k3/8/8/8/8/8/8/R3K3 w - - 0 1")
     assert next_move(spot.worker, spot.node) == spot.move("Ra8+")
     assert not spot.skips("Ra8+", alpha=900)
+    assert next_move(spot.worker, spot.node)
     assert spot.skips("Ra7", alpha=900)
 
 
 def test_nothing_is_skipped_until_a_move_has_escaped_mate():
-    assert not Spot().skips("Qd2", alpha=900, best=4 - MATE)
+    spot = Spot()
+    spot.node.picker.stage = QUIETS
+    assert not spot.skips("Qd2", alpha=900, best=4 - MATE)
+    assert spot.skips("Qd2", alpha=900)
 
 
 def test_later_moves_are_reduced_more_and_a_ply_is_always_left():
     spot = Spot()
 
-    def reduction(number, depth):
+    def reduction(number, depth, alpha=0):
         spot.node.move_count = number
         return reductions.late_move_reduction(
-            spot.worker, spot.node, spot.child, spot.move("Qd2"), depth
+            spot.worker, spot.node, spot.child, spot.move("Qd2"), depth, alpha
         )
 
     assert reduction(2, 12) < reduction(30, 12)
+    assert reduction(9, 12, alpha=-200) < reduction(9, 12, alpha=200)
     assert all(0 <= reduction(200, depth) <= max(depth - 2, 0) for depth in range(1, 30))
+
+
+def test_a_shallow_refutation_is_extended_where_the_position_looks_poor():
+    spot = Spot()
+    spot.node.is_cut_node = True
+    spot.remember("Qd4", 1, LOWER, 300)
+    cases = (2, 200), (2, 0), (12, 200)
+    assert [extensions.shallow_extension(spot.worker, spot.node, *c) for c in cases] == [1, 0, 0]
+
+
+def test_the_odds_allow_more_moves_where_a_cutoff_is_likelier_or_matters_more():
+    def allowance(alpha=0, depth=2, promise=0, **flags):
+        spot = Spot()
+        spot.node.move_count, spot.node.picker.score = 1, promise
+        for name, value in flags.items():
+            setattr(spot.node, name, value)
+        while not is_long_shot(spot.tuning, spot.node, depth, alpha, False):
+            spot.node.move_count += 1
+        return spot.node.move_count
+
+    flagged = [allowance(**{flag: True}) for flag in ("improving", "is_cut_node", "was_pv")]
+    assert max(allowance(alpha=100), allowance(depth=1), allowance(promise=-999)) < allowance()
+    assert allowance() < min(allowance(alpha=-100), allowance(promise=999), *flagged)
+    assert allowance(alpha=900, evaluation=NO_SCORE) == allowance(alpha=0, evaluation=NO_SCORE) > 1
+
+
+def test_a_long_shot_ends_the_quiet_moves_unless_it_is_the_killer():
+    spot = Spot()
+    spot.node.picker.killer, spot.node.move_count = spot.move("Qd2"), 20
+    assert next_move(spot.worker, spot.node) == spot.move("Qd2")
+    assert spot.skips("Qd2")
+    quiet = decode_move(next_move(spot.worker, spot.node), False)
+    assert not spot.board.is_capture(quiet)
+    assert spot.skips(spot.board.san(quiet), alpha=900)
+    assert list(iter(lambda: next_move(spot.worker, spot.node), 0)) == [spot.move("Qxd5")]
+
+
+def test_a_standing_threat_moves_the_margins():
+    def least_lead(fen, prunes):
+        spot = Spot(fen)
+        spot.node.is_cut_node = True
+        return next(lead for lead in range(999) if prunes(spot, -lead))
+
+    def by_margin(spot, beta):
+        return pruning.is_reverse_futile(spot.tuning, spot.node, 2, beta)
+
+    def by_passing(spot, beta):
+        return pruning.may_try_null_move(spot.worker, spot.node, 3, beta)
+
+    prey, calm, danger = (f"7k/8/8/{rows}/8/8/7K w" for rows in ("3n4/4P1N1", "n7/6N1", "5p2/6N1"))
+    assert least_lead(prey, by_margin) < least_lead(calm, by_margin) < least_lead(danger, by_margin)
+    assert least_lead(calm, by_passing) < least_lead(danger, by_passing)
 
 
 def test_an_expected_cutoff_without_a_stored_move_is_reduced():
@@ -301,5 +358,5 @@ def test_selectivity_shrinks_the_tree():
 
 def test_every_default_is_in_its_range_and_others_are_refused():
     assert all(r.low <= r.default <= r.high for r in RANGES.values())
-    with pytest.raises(ValueError, match="futility_margin must be from"):
-        make_tuning({"futility_margin": -1})
+    with pytest.raises(ValueError, match="razoring_margin must be from"):
+        make_tuning({"razoring_margin": -1})

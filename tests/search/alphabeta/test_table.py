@@ -87,6 +87,15 @@ def test_an_entry_settles_only_what_it_proves(store, bound, depth, beta, clock, 
     assert table_bound(store.pool.tuning, store.node, depth, beta) == expected
 
 
+def test_an_evaluation_alone_is_kept_but_settles_nothing(store):
+    store.node.raw_evaluation = store.node.evaluation = 77
+    table.store_evaluation(store.table, store.node)
+    store.node.entry = store.get(store.node.position.key)
+    assert table.stored_evaluation(store.node.entry) == 77
+    for beta in -500, 500:
+        assert table_bound(store.pool.tuning, store.node, 0, beta) == NO_SCORE
+
+
 def test_hash_full_follows_the_size_of_the_table():
     results = [
         Engine({"Hash": size}).search(chess.Board(), Limit(nodes=100_000)) for size in (1, 7)
