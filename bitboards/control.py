@@ -59,6 +59,24 @@ def lesser_sliders(position: Position) -> Boards:
 
 
 @inline
+def attacking_posts(lines: Boards, leaps: Boards) -> Boards:
+    """From where rooks, queens, bishops and knights attack a target with these lines and leaps."""
+    pairs = lines | crosswise(lines)
+    return by_lane(pairs, pairs | askew(pairs), pairs, in_any_lane(leaps))
+
+
+@inline
+def below_rook(control: Control) -> Boards:
+    """The attacks of all that is cheaper."""
+    return control.pawns | control.knights | control.bishops
+
+
+@inline
+def below_queen(control: Control) -> Boards:
+    return below_rook(control) | control.rooks
+
+
+@inline
 def find_control(position: Position) -> Control:
     own, by_type, empty = armies(position), position.by_type, ~occupancy(position)
     lessers, queens = own & lesser_sliders(position), own & by_type[QUEEN]

@@ -8,7 +8,16 @@ Each side is the attacker in its own lanes. A piece is loose if nothing guards i
 rely on the meaning and the place of every count.
 """
 
-from bitboards.control import Control, armies, find_control, lesser_sliders, white_lanes
+from bitboards.control import (
+    Control,
+    armies,
+    attacking_posts,
+    below_queen,
+    below_rook,
+    find_control,
+    lesser_sliders,
+    white_lanes,
+)
 from bitboards.layout import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Position
 from bitboards.position import occupancy
 from bitboards.vectors import (
@@ -59,8 +68,7 @@ def _victims(position: Position) -> Boards:
 @inline
 def _threatened(position: Position, control: Control) -> Boards:
     """The victims that a cheaper piece attacks, or that are not guarded well enough."""
-    below_rook = control.pawns | control.knights | control.bishops
-    by_cheaper = by_lane(0, control.pawns, below_rook, below_rook | control.rooks)
+    by_cheaper = by_lane(0, control.pawns, below_rook(control), below_queen(control))
     return _victims(position) & (by_cheaper | control.once & _won(control))
 
 
@@ -97,13 +105,6 @@ def _next_moves(position: Position, control: Control) -> Boards:
 
 
 @inline
-def _posts(lines: Boards, leaps: Boards) -> Boards:
-    """From where each kind of piece attacks a target, given the lines and leaps from that."""
-    pairs = lines | crosswise(lines)
-    return by_lane(pairs, pairs | askew(pairs), pairs, in_any_lane(leaps))
-
-
-@inline
 def _safe_for_checks(control: Control) -> Boards:
     """A king or a queen cannot afford to take a piece that is backed up."""
     only_royals_guard = opposite((control.king | control.queens) & ~control.twice)
@@ -120,7 +121,7 @@ def _knights_prey(position: Position, loose: Boards) -> Boards:
 def _threatening(control: Control, to_loose: Boards, prey: Boards) -> Boards:
     """From where sliders would attack a loose piece or a dearer queen, and knights their prey."""
     to_queen = opposite(control.queen_lines | crosswise(control.queen_lines))
-    return _posts(to_loose, leap(prey)) | by_lane(to_queen, 0, to_queen, 0)
+    return attacking_posts(to_loose, leap(prey)) | by_lane(to_queen, 0, to_queen, 0)
 
 
 @inline
@@ -164,7 +165,8 @@ def find_tactics(tactics: Tactics, position: Position) -> None:
     loose = _enemy_pieces(position) & ~opposite(control.once)
     to_king, to_loose = slide(king, empty), slide(loose, empty)
     prey = _knights_prey(position, loose)
-    checking, threatening = _posts(to_king, leap(king)), _threatening(control, to_loose, prey)
+    checking = attacking_posts(to_king, leap(king))
+    threatening = _threatening(control, to_loose, prey)
     checks = _next_moves(position, control) & checking & _safe_for_checks(control)
     events = (
         threatened,
