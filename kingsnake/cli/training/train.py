@@ -51,7 +51,7 @@ recipe_flags = together(
     _setting("--rate", "rate", Number(0, 1), "the first learning rate"),
     _setting("--batch", "batch", Count(1), "positions a step"),
     _setting("--weight-decay", "weight_decay", Number(0, 1), "for each unit of the rate"),
-    _setting("--smoothing", "smoothing", Number(0, 1), "the same, toward each piece's mean"),
+    _setting("--smoothing", "smoothing", Number(0, 1), "the same, toward nearby squares"),
     _setting("--result-share", "result_share", Number(0, 1), "of the game's result in the target"),
     _setting("--spread", "spread", Count(50, 2000), "the score that earns 73% of the points"),
     _setting("--hindsight", "hindsight", Number(0, 1), "the lambda of TD(lambda)"),

@@ -181,5 +181,5 @@ class Optimiser(Record):
     gradient_scale: float
     step_size: float
     shrinkage: float  # what weight decay leaves of a parameter at each step
-    smoothing: float  # the share of its way to the mean that `smooth` moves a weight
+    smoothing: float  # the share of its way to each neighbour that `smooth` moves a weight
     limit: float

@@ -1,5 +1,7 @@
 """AdamW: each parameter steps by its recent gradients' mean, over their root mean square."""
 
+from bitboards.basics import bit, squares, type_of
+from bitboards.layout import BISHOP, FILE_A, FILE_H, Bitboard, Square
 from compiler.jit import inline, kernel
 from eval.layout import INPUTS, LANES
 from kingsnake.training.kernels.floats import clip, load, spread, square_root, store
@@ -61,17 +63,30 @@ def take_shared_step(optimiser: Optimiser, start: int, end: int) -> None:
             _move(optimiser, first + bucket * _BUCKET_SLICE, optimiser.size + at, 1.0)
 
 
+@inline
+def _later_neighbours(square: Square, is_diagonal: bool) -> Bitboard:
+    west, east = bit(square) & ~FILE_A, bit(square) & ~FILE_H
+    return west << 7 | east << 9 if is_diagonal else east << 1 | bit(square) << 8
+
+
+@inline
+def _draw_together(optimiser: Optimiser, first: int, square: Square, neighbour: Square) -> None:
+    values, one, other = optimiser.values, first + LANES * square, first + LANES * neighbour
+    pull = spread(optimiser.smoothing) * (load(values, other) - load(values, one))
+    store(values, one, load(values, one) + pull)
+    store(values, other, load(values, other) - pull)
+
+
 @kernel
 def smooth(optimiser: Optimiser, start: int, end: int) -> None:
-    """Decay a piece's weights toward their mean over the squares, if they begin in this range.
+    """Draw a piece's weights on neighbouring squares together, if they begin in this range.
 
-    So a piece on a rare square counts as it does elsewhere, unless the games say otherwise. Weight
-    decay of the same strength would wear down the worth of material too.
+    So a piece on a rare square counts as it does nearby, unless the games say otherwise. Weight
+    decay of the same strength would wear down the worth of material too. For a bishop, the
+    neighbours are the diagonal ones: those beside it belong to the other bishop.
     """
-    values, share = optimiser.values, spread(optimiser.smoothing)
     for first in range(start + -start % _PIECE_SLICE, end, _PIECE_SLICE):
-        mean = spread(0)
-        for at in range(first, first + _PIECE_SLICE, LANES):
-            mean = mean + load(values, at) * spread(1 / 64)
-        for at in range(first, first + _PIECE_SLICE, LANES):
-            store(values, at, load(values, at) + share * (mean - load(values, at)))
+        is_bishop = type_of(first % _BUCKET_SLICE // _PIECE_SLICE) == BISHOP
+        for square in range(64):
+            for neighbour in squares(_later_neighbours(square, is_bishop)):
+                _draw_together(optimiser, first, square, neighbour)

@@ -13,7 +13,7 @@ class Recipe:
     rate: float = 0.001
     batch: int = 8192
     weight_decay: float = 0.01
-    smoothing: float = 0.03  # see `kingsnake.training.kernels.optimiser`
+    smoothing: float = 0.015  # see `kingsnake.training.kernels.optimiser`
     result_share: float = 0.0  # more needs more games, or their results are learned by heart
     spread: int = 200
     hindsight: float = 0.8

@@ -3,9 +3,11 @@ import math
 import random
 from dataclasses import replace
 
+import chess
 import numpy as np
 import pytest
 
+from bitboards.layout import BISHOP
 from compiler.records import first, raw_bytes
 from engine import Engine
 from eval.linear.weights import read_weights
@@ -184,7 +186,7 @@ def test_a_bucket_that_no_king_visits_learns_only_if_factorised(samples, factori
 
 
 @pytest.mark.parametrize("threads", [1, 5])
-def test_smoothing_draws_each_pieces_weights_toward_their_mean(samples, threads):
+def test_smoothing_draws_each_pieces_weights_toward_those_of_its_neighbours(samples, threads):
     """Without output weights, the first layer has no gradient."""
     model = NetworkModel.random(Shape(128, 2), 1)
     model.split(model.values)["output_weights"][:] = 0
@@ -193,9 +195,14 @@ def test_smoothing_draws_each_pieces_weights_toward_their_mean(samples, threads)
         return model.split(model.in_file_order(model.values))["weights"].reshape(24, 64, 128)
 
     before, recipe = by_square(), Recipe(smoothing=1, weight_decay=0, factorised=False)
-    GradientDescent(model, threads, recipe).learn(samples, 0, 99, 0.25)
-    expected = 0.75 * before + 0.25 * before.mean(axis=1, keepdims=True)
-    assert abs(by_square() - expected).max() < 1e-6
+    GradientDescent(model, threads, recipe).learn(samples, 0, 99, 1e-4)
+    for piece, (old, new) in enumerate(zip(before, by_square(), strict=True)):
+        steps = 2 if piece % 12 // 2 == BISHOP else 1
+        for square in chess.SQUARES:
+            around = chess.SquareSet(chess.BB_KING_ATTACKS[square])
+            near = [n for n in around if chess.square_manhattan_distance(n, square) == steps]
+            pull = 1e-4 * (old[near] - old[square]).sum(axis=0)
+            assert abs(new[square] - old[square] - pull).max() < 1e-6
 
 
 def test_the_commands_fit_from_a_network_the_linear_weights_and_the_chances(games, tmp_path):
