@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from engine.api import Control, Engine, Limit, Line, Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["Control", "Engine", "Limit", "Line", "Result"]
 
 
