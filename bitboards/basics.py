@@ -1,6 +1,7 @@
 """Squares, pieces and moves: how each is packed into an integer."""
 
 from bitboards.layout import (
+    DARK_SQUARES,
     KIND_SHIFT,
     KNIGHT,
     PROMOTION,
@@ -42,6 +43,17 @@ def file_of(square: Square) -> int:
 @inline
 def rank_of(square: Square) -> int:
     return square >> 3
+
+
+@inline
+def distance(one: Square, other: Square) -> int:
+    """In a king's steps."""
+    return max(abs(file_of(one) - file_of(other)), abs(rank_of(one) - rank_of(other)))
+
+
+@inline
+def is_on_one_colour(bitboard: Bitboard) -> bool:
+    return bitboard & DARK_SQUARES == 0 or bitboard & ~DARK_SQUARES == 0
 
 
 @inline

@@ -3,18 +3,8 @@
 Stalemate shows itself when the moves are generated.
 """
 
-from bitboards.basics import has_several
-from bitboards.layout import (
-    BISHOP,
-    DARK_SQUARES,
-    FIFTY_MOVES,
-    KNIGHT,
-    PAWN,
-    Key,
-    KeyHistory,
-    MoveList,
-    Position,
-)
+from bitboards.basics import has_several, is_on_one_colour
+from bitboards.layout import BISHOP, FIFTY_MOVES, KNIGHT, PAWN, Key, KeyHistory, MoveList, Position
 from bitboards.moves.generation import list_legal_moves
 from bitboards.position import straight_sliders
 from compiler.jit import inline, kernel
@@ -63,7 +53,7 @@ def lacks_mating_material(position: Position) -> bool:
     knights, bishops = position.by_type[KNIGHT], position.by_type[BISHOP]
     if knights:
         return not has_several(knights | bishops)
-    return bishops & DARK_SQUARES == 0 or bishops & ~DARK_SQUARES == 0
+    return is_on_one_colour(bishops)
 
 
 @inline

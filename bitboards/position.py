@@ -68,9 +68,9 @@ def straight_sliders(position: Position) -> Bitboard:
 
 
 @inline
-def has_non_pawn_material(position: Position, colour: Colour) -> bool:
-    """Whether `colour` has anything besides pawns and the king."""
-    return position.by_colour[colour] & ~(position.by_type[PAWN] | position.by_type[KING]) != 0
+def non_pawn_material(position: Position) -> Bitboard:
+    """All that the mover has besides pawns and the king."""
+    return position.by_colour[position.side] & ~(position.by_type[PAWN] | position.by_type[KING])
 
 
 @inline

@@ -1,7 +1,7 @@
 """Endings in which extra material does not win, and which an evaluation therefore misjudges."""
 
 from bitboards.attacks import KING_ATTACKS
-from bitboards.basics import bit, contains, has_several, opponent, seen_by
+from bitboards.basics import bit, contains, has_several, is_on_one_colour, opponent, seen_by
 from bitboards.layout import (
     BISHOP,
     DARK_SQUARES,
@@ -40,7 +40,7 @@ def _cannot_force_mate(position: Position, colour: Colour) -> bool:
     """For minor pieces alone. Two knights need an enemy pawn, whose moves put off the stalemate."""
     knights, bishops = pieces_of(position, colour, KNIGHT), pieces_of(position, colour, BISHOP)
     if not knights:
-        return bishops & DARK_SQUARES == 0 or bishops & ~DARK_SQUARES == 0
+        return is_on_one_colour(bishops)
     if bishops or count_bits(knights) > 2:
         return False
     return not has_several(knights) or position.by_type[PAWN] == 0

@@ -11,8 +11,7 @@ from functools import partial
 import chess
 
 from bitboards.convert import decode_move
-from bitboards.layout import NO_MOVE, NO_PIECE
-from compiler.records import first
+from bitboards.layout import NO_MOVE
 from search.clock import plan_budget
 from search.layout import DRAW, MATE, MAX_DEPTH, UNLIMITED_NODES
 from search.mate.solving import MateSearcher, Problem
@@ -45,8 +44,7 @@ class Search:
         self._verdicts, knows_distances = rank_moves(root, self._moves)
         if knows_distances:
             algorithm.stop_probing()
-        pieces = sum(piece != NO_PIECE for piece in first(root.position.board, 64))
-        is_forced = len(root.moves) == 1
+        pieces, is_forced = root.pieces, len(root.moves) == 1
         self._budget = plan_budget(
             algorithm.tuning, request.limit, request.overhead, pieces, is_forced, request.may_ponder
         )

@@ -1,4 +1,4 @@
-"""Every switch and tuned number of the search, with its default and its sensible range.
+"""The switches of the search and the numbers that can be tuned, with defaults and ranges.
 
 Scores are in centipawns and depths in plies. Reductions are in 1024ths of a ply. A quiet move's
 promise, and the odds that are added to it, are in about 1024ths of a natural logarithm.

@@ -4,6 +4,7 @@ from bitboards import geometry
 from bitboards.attacks import KING_ATTACKS, PATH_AHEAD, pawn_attacks, pawn_pushes, piece_attacks
 from bitboards.basics import (
     contains,
+    distance,
     file_of,
     forward,
     has_several,
@@ -68,17 +69,12 @@ def _add_placement(features: Features, us: Colour, piece_type: PieceType, square
 
 
 @inline
-def _distance(one: Square, other: Square) -> int:
-    return max(abs(file_of(one) - file_of(other)), abs(rank_of(one) - rank_of(other)))
-
-
-@inline
 def _add_passed_pawn(features: Features, position: Position, us: Colour, square: Square) -> None:
     rank, ahead = rank_of(seen_by(us, square)), square + forward(us)
     chaser, escort = king_square(position, opponent(us)), king_square(position, us)
     _add(features, us, PASSED_PAWN + rank, 1)
     _add(features, us, BLOCKED_PASSED_PAWN + rank, contains(occupancy(position), ahead))
-    lead = _distance(chaser, ahead) - _distance(escort, ahead)
+    lead = distance(chaser, ahead) - distance(escort, ahead)
     _add(features, us, PASSED_PAWN_ESCORT + rank, lead)
 
 

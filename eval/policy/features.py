@@ -15,6 +15,7 @@ from bitboards.basics import (
     bit,
     colour_of,
     contains,
+    distance,
     file_of,
     kind_of,
     opponent,
@@ -113,9 +114,7 @@ def _purpose(position: Position, move: Move, mover: int) -> int:
     if kind_of(move) >= CASTLING:
         return _SPECIAL_KINDS + kind_of(move)
     king, target = king_square(position, opponent(position.side)), target_of(move)
-    return 8 * mover + max(
-        abs(file_of(king) - file_of(target)), abs(rank_of(king) - rank_of(target))
-    )
+    return 8 * mover + distance(king, target)
 
 
 @inline

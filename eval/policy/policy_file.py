@@ -27,9 +27,8 @@ def read_policy(path: Path) -> Policy:
     try:
         with path.open("rb") as file:
             content = file.read(SEAL.size + size_of(Policy) + 1)
-        Format.POLICY.check_seal(_MAGIC, content)
-        stored = content[SEAL.size :]
-        weights = _from_version_1(stored) if SEAL.unpack_from(content)[1] == 1 else stored
+        version, stored = Format.POLICY.check_seal(_MAGIC, content), content[SEAL.size :]
+        weights = _from_version_1(stored) if version == 1 else stored
         if missing := size_of(Policy) - len(weights):
             raise FormatError(f"it should have {len(content) + missing} bytes")
     except OSError as error:

@@ -58,9 +58,10 @@ def correction(worker: Worker, node: Node) -> Score:
 def corrected(worker: Worker, node: Node, evaluation: Score) -> Score:
     """An advantage also fades as the fifty-move rule nears, so the search seeks progress."""
     tuning, position, error = worker.tuning, node.position, correction(worker, node)
-    node.correction = abs(error)
     if is_mopping_up(position) and tuning.mopping_up:
+        node.correction = 0
         return mop_up(tuning, position)
+    node.correction = abs(error)
     surplus = material_left(position) - _USUAL_MATERIAL
     evaluation += evaluation * surplus * tuning.material_scale >> 10
     if tuning.fifty_move_fade:
@@ -89,6 +90,7 @@ def assess(worker: Worker, node: Node) -> None:
     node.evaluation = node.estimate = corrected(worker, node, node.raw_evaluation)
     score = stored_score(entry, node.ply)
     is_better_informed = proves_side_of(stored_bound(entry), score, node.evaluation)
+    is_better_informed &= node.position.halfmove_clock < worker.tuning.table_clock_limit
     if is_better_informed and not is_decisive(score) and worker.tuning.table_cutoffs:
         node.estimate = score
 
@@ -108,6 +110,8 @@ def learn_correction(worker: Worker, node: Node, depth: Depth, bound: int, score
     position, tuning = node.position, worker.tuning
     is_tactical = node.best_move != NO_MOVE and is_noisy(position, node.best_move)
     if not tuning.correction_history or position.checkers or is_tactical:
+        return
+    if is_mopping_up(position):  # which takes no correction, so the gap would never close
         return
     if proves_side_of(bound, score, node.evaluation):
         limit = tuning.correction_step_limit

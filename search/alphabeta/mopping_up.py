@@ -1,6 +1,6 @@
 """Mop-up evaluation, for wins that take technique. To a network, their positions look alike."""
 
-from bitboards.basics import contains, file_of, has_several, opponent, rank_of
+from bitboards.basics import contains, file_of, has_several, is_on_one_colour, opponent, rank_of
 from bitboards.layout import (
     BISHOP,
     BLACK,
@@ -33,9 +33,8 @@ def is_mopping_up(position: Position) -> bool:
         is_duel = count_bits(occupancy(position)) == 4 and position.by_type[PAWN] == 0
         return is_duel and count_bits(position.by_type[QUEEN]) == 1
     bishops = position.by_type[BISHOP]
-    has_both_colours = bishops & DARK_SQUARES != 0 and bishops & ~DARK_SQUARES != 0
     has_helper = bishops != 0 and position.by_type[KNIGHT] != 0
-    return straight_sliders(position) != 0 or has_both_colours or has_helper
+    return straight_sliders(position) != 0 or not is_on_one_colour(bishops) or has_helper
 
 
 @inline

@@ -1,6 +1,5 @@
 """Quiescence search: playing out the captures, so that only settled positions are evaluated."""
 
-from bitboards.basics import target_of
 from bitboards.layout import NO_MOVE, Move
 from bitboards.moves.generation import list_legal_moves
 from compiler.jit import inline, kernel
@@ -9,7 +8,7 @@ from eval.exchange import material_gain
 from eval.layout import Score
 from search.alphabeta.assessment import assess
 from search.alphabeta.layout import Node, Worker
-from search.alphabeta.ordering.history import earlier_move
+from search.alphabeta.ordering.history import is_recapture
 from search.alphabeta.ordering.picker import (
     ANY_EXCHANGE,
     gives_check,
@@ -35,7 +34,7 @@ def best_case(tuning: Tuning, node: Node, move: Move) -> Score:
 @inline
 def is_forcing(node: Node, move: Move) -> bool:
     """Checks and recaptures are worth a look even when they seem to gain too little."""
-    return target_of(move) == earlier_move(node, 1) & 63 or gives_check(node, move)
+    return is_recapture(node, move) or gives_check(node, move)
 
 
 @kernel

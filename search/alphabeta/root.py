@@ -2,7 +2,7 @@
 
 from bitboards.basics import route_of
 from bitboards.draws import extend_key_history, is_draw, start_key_history
-from bitboards.layout import BLACK, NO_MOVE, WHITE, Move, Position
+from bitboards.layout import BLACK, MAX_PLY, NO_MOVE, WHITE, Move, Position
 from bitboards.moves.generation import list_legal_moves
 from bitboards.moves.making import make_move, set_up
 from compiler.intrinsics import clear, copy_into
@@ -26,6 +26,8 @@ def set_root(worker: Worker, outline: Position) -> None:
     """Start a game from the position that `outline` describes."""
     set_up(worker.stack[0].position, outline)
     start_key_history(worker.key_history, worker.stack[0].position.key)
+    for ply in range(MAX_PLY):  # quiescence would find those of an earlier game
+        worker.stack[ply].killer = worker.stack[ply].older_killer = NO_MOVE
 
 
 @kernel
@@ -77,7 +79,7 @@ def begin_variation(worker: Worker, variation: Variation) -> None:
 
 @kernel
 def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
-    """Like any node, but nothing is pruned, and each new best move enters `variation` at once."""
+    """Nothing is pruned, each new best move enters `variation`, and only a cutoff earns history."""
     root, alpha, best = worker.stack[0], variation.alpha, -INFINITE
     prepare(worker, root, False)
     child_of(worker, root).cutoffs = 0
@@ -91,7 +93,8 @@ def _search_root(worker: Worker, variation: Variation, depth: Depth) -> Score:
         root.move_count += 1
         bias = worker.bias[move]
         low, high = shifted(alpha, -bias), shifted(variation.beta, -bias)
-        score = shifted(search_move(worker, root, move, depth, low, high, best), bias)
+        score = search_move(worker, root, move, depth, low, high, shifted(best, -bias))
+        score = shifted(score, bias)
         worker.effort[route_of(move)] += worker.nodes - nodes_before
         if is_stopped(worker):
             return best
@@ -159,7 +162,8 @@ def search_window(worker: Worker, variation: Variation) -> bool:
     if variation.bound == EXACT:
         root = worker.stack[0]
         if list_legal_moves(root.picker.list, root.position) == worker.root_moves.count:
-            store(worker.table, root, depth, EXACT, score, root.best_move)
+            unbiased = shifted(score, -worker.bias[root.best_move])
+            store(worker.table, root, depth, EXACT, unbiased, root.best_move)
         return True
     widen_window(worker, variation)
     return False

@@ -124,8 +124,9 @@ def enter(worker: Worker, node: Node, depth: Depth, alpha: Score, beta: Score) -
         return DRAW
     if node.ply >= MAX_PLY:
         return evaluate(worker.evaluator, position, node.ply)
-    if tuning.mate_distance_pruning and mate_distance_bound(node, alpha, beta) != NO_SCORE:
-        return mate_distance_bound(node, alpha, beta)
+    bound = mate_distance_bound(node, alpha, beta)
+    if tuning.mate_distance_pruning and bound != NO_SCORE:
+        return bound
     is_draw_enough = tuning.upcoming_repetition and beta <= DRAW and not node.is_pv
     if is_draw_enough and position.reversible_plies >= 3 and can_repeat(worker, node):
         return DRAW

@@ -45,4 +45,3 @@ class Tree(Record):
     known_plies: int  # the worker's stack holds the positions of this much of `path`
     path: Annotated[Array[Int32], MAX_PLY + 1]
     playouts: int
-    total_plies: int

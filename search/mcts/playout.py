@@ -104,13 +104,14 @@ def _play_out(tree: Tree, worker: Worker, first: Index) -> None:
         if score == NO_SCORE:
             goes_on = current.visits > 0 and ply < _DEEPEST
             index = _choose(tree, worker, current, node) if goes_on else NO_NODE
-            score = _evaluate(worker, current, node) if index == NO_NODE else NO_SCORE
+            if index == NO_NODE:  # quiescence overwrites the positions beyond
+                score, tree.known_plies = _evaluate(worker, current, node), ply
         elif is_decisive(score):
             current.proof = -score - ply if score > DRAW else -score + ply
     if is_stopped(worker) and tree.nodes[tree.path[ply]].proof == UNPROVEN:
         return
     worker.selective_depth = max(worker.selective_depth, ply)
-    tree.playouts, tree.total_plies = tree.playouts + 1, tree.total_plies + ply
+    tree.playouts += 1
     _back_up(tree, ply, -value_of_score(worker.tuning, score))
 
 
@@ -119,7 +120,7 @@ def prepare_root(tree: Tree, worker: Worker) -> None:
     """Give the root all its moves, with priors that are flatter: a mistake here is final."""
     move_root(tree, worker.stack[0].position)
     root, position, choice = tree.nodes[tree.root], worker.stack[0].position, tree.choice
-    tree.path[0], tree.known_plies, tree.playouts, tree.total_plies = tree.root, 0, 0, 0
+    tree.path[0], tree.known_plies, tree.playouts = tree.root, 0, 0
     worker.selective_depth, worker.root_move = 0, worker.root_moves.moves[0]
     while not root.is_complete:  # a full tree makes room a little at a time
         widen(tree, worker.tuning, root, position, MAX_MOVES)

@@ -28,6 +28,10 @@ class Root(NamedTuple):
     key_history: KeyHistory
     moves: list[Move]  # all that are legal
 
+    @property
+    def pieces(self) -> int:
+        return sum(piece != NO_PIECE for piece in first(self.position.board, 64))
+
 
 class Probe(NamedTuple):
     """For the side to move. A cursed win and a blessed loss are drawn by the fifty-move rule."""
@@ -87,9 +91,8 @@ def _by_outcome(root: Root, moves: Sequence[Move]) -> dict[Move, Verdict]:
 
 def _load(root: Root) -> bool:
     """Give the prober the root. Return whether a table could hold it."""
-    pieces = sum(piece != NO_PIECE for piece in first(root.position.board, 64))
     raw_bytes(root.prober.positions[0])[:] = raw_bytes(root.position)
-    return pieces <= root.prober.max_pieces and not root.position.castling_rooks
+    return root.pieces <= root.prober.max_pieces and not root.position.castling_rooks
 
 
 def _unrounded(distance: Distance) -> int:

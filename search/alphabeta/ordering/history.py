@@ -42,6 +42,13 @@ def earlier_move(node: Node, plies_ago: int) -> int:
 
 
 @inline
+def is_recapture(node: Node, move: Move) -> bool:
+    """Whether a move takes the piece that has just moved."""
+    last = earlier_move(node, 1)
+    return last != NULL_MOVE and last % 64 == target_of(move)
+
+
+@inline
 def history_gravity(bonus: int, score: int) -> int:
     """A bonus shrinks as the score that it joins nears its limit, so old evidence gives way."""
     return bonus - ((score * abs(bonus)) >> _LIMIT_BITS)

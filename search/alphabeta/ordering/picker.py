@@ -19,7 +19,7 @@ from search.alphabeta.ordering.selection import index_of_best
 from search.alphabeta.ordering.threats import find_posts, threat_bonus
 from search.alphabeta.table import prefetch_child, stored_move
 
-TABLE_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, LOSING_NOISY = range(7)
+TABLE_MOVE, LIST_NOISY, GOOD_NOISY, LIST_QUIETS, QUIETS, LOSING_NOISY = range(6)
 ANY_EXCHANGE = -10_000
 _LARGEST_SCORE = (1 << 31 - MOVE_BITS) - 1
 
@@ -37,7 +37,7 @@ def pick_all(node: Node) -> None:
 
 @inline
 def pick_noisy(node: Node, exchange_threshold: int) -> None:
-    """Prepare to pick the noisy moves that win at least `exchange_threshold`."""
+    """Prepare to pick the noisy moves that win at least `exchange_threshold`, or are stored."""
     picker, table_move = node.picker, stored_move(node.entry)
     picker.stage = TABLE_MOVE
     picker.table_move = table_move if is_noisy(node.position, table_move) else NO_MOVE
@@ -79,6 +79,7 @@ def gives_check(node: Node, move: Move) -> bool:
     mover = type_of(moving_piece(node.position, move))
     if node.picker.stage == QUIETS:
         return contains(node.threats.checks[mover], target_of(move))
+    mover = promoted_type(move) if is_promotion(move) else mover
     return contains(checking_squares(node.position, mover), target_of(move))
 
 
@@ -91,7 +92,6 @@ def _promise(worker: Worker, node: Node, move: Move) -> int:
 @kernel
 def _list_quiets(worker: Worker, node: Node) -> None:
     picker, moves = node.picker, node.picker.list.moves
-    find_posts(node.threats, node.position)
     add_quiet_moves(picker.list, node.position, node.threatened)
     for index in range(picker.cursor, picker.list.count):
         moves[index] = _scored(moves[index], _promise(worker, node, moves[index]))
@@ -148,12 +148,10 @@ def next_move(worker: Worker, node: Node) -> Move:
         move = _next_good_noisy(worker, node)
         if move != NO_MOVE or not picker.wants_losing:
             return move
-        picker.stage = KILLER
-    if picker.stage == KILLER:
         picker.stage = LIST_QUIETS
+        find_posts(node.threats, node.position)
         if picker.wants_quiets and _is_killer_usable(node):
-            picker.score = worker.tuning.killer_bonus
-            picker.score += ordering_history(worker, node, picker.killer)
+            picker.score = worker.tuning.killer_bonus + _promise(worker, node, picker.killer)
             return picker.killer
     if picker.stage == LIST_QUIETS:
         picker.stage = QUIETS
@@ -165,7 +163,7 @@ def next_move(worker: Worker, node: Node) -> Move:
             prefetch_child(worker.table, node, move)
             return move
         picker.stage, picker.cursor = LOSING_NOISY, 0
-    if picker.cursor == picker.deferred:
+    if picker.cursor == picker.deferred or not picker.wants_losing:
         return NO_MOVE
     picker.cursor += 1
     return picker.list.moves[picker.cursor - 1]

@@ -2,8 +2,8 @@
 
 from bitboards.attacks import piece_attacks
 from bitboards.basics import has_several, squares, type_of
-from bitboards.layout import KING, PAWN, Bitboard, Move, Position
-from bitboards.position import has_non_pawn_material, is_noisy, occupancy
+from bitboards.layout import Bitboard, Move, Position
+from bitboards.position import is_noisy, non_pawn_material, occupancy
 from compiler.intrinsics import count_bits
 from compiler.jit import inline, kernel
 from eval.exchange import see_reaches
@@ -47,16 +47,10 @@ def is_razorable(tuning: Tuning, node: Node, depth: Depth, beta: Score) -> bool:
     return is_shallow and node.estimate + tuning.razoring_margin * depth * depth < beta
 
 
-@inline
-def _pieces(position: Position) -> Bitboard:
-    """The mover's, other than pawns and the king."""
-    return position.by_colour[position.side] & ~(position.by_type[PAWN] | position.by_type[KING])
-
-
 @kernel
 def has_spare_move(position: Position, threatened: Bitboard) -> bool:
     """Whether a piece can step to a safe square. Among several, one nearly always can."""
-    free = _pieces(position) & ~position.pinned
+    free = non_pawn_material(position) & ~position.pinned
     if count_bits(free) > _FEW_PIECES:
         return True
     occupied, reach = occupancy(position), 0
@@ -86,7 +80,8 @@ def may_try_null_move(worker: Worker, node: Node, depth: Depth, beta: Score) -> 
 @inline
 def fears_zugzwang(tuning: Tuning, node: Node, depth: Depth) -> bool:
     """Whether a null move needs verifying: much hangs on it, or one piece is easily tied down."""
-    return depth >= tuning.null_move_verification_depth or not has_several(_pieces(node.position))
+    is_deep = depth >= tuning.null_move_verification_depth
+    return is_deep or not has_several(non_pawn_material(node.position))
 
 
 @inline
@@ -118,13 +113,13 @@ def fails_see(tuning: Tuning, node: Node, move: Move, allowance: int) -> bool:
 def should_skip(
     worker: Worker, node: Node, move: Move, depth: Depth, alpha: Score, best: Score
 ) -> bool:
-    """Whether to prune a move. A long shot takes all later quiet moves with it.
+    """Whether to prune a move. A long shot, other than the killer, ends the quiet moves.
 
-    No move is pruned until one has escaped mate, or a mate could be announced falsely.
-    Checks get the most leeway: sacrifices that force a reply are how games are won.
+    No move is pruned until one has escaped mate, or a mate could be announced falsely. Nor is any
+    of a side with only pawns, where one tempo decides. A check may give away the most.
     """
     tuning, picker = worker.tuning, node.picker
-    if is_loss(best) or not has_non_pawn_material(node.position, node.position.side):
+    if is_loss(best) or not non_pawn_material(node.position):
         return False
     if picker.stage <= GOOD_NOISY:
         return False

@@ -47,7 +47,7 @@ def late_move_reduction(
     worker: Worker, node: Node, child: Node, move: Move, depth: Depth, alpha: Score
 ) -> Depth:
     """Late move reductions (LMR): the plies to take off a move after the first. One is left."""
-    tuning, table_move = worker.tuning, stored_move(node.entry)
+    tuning, table_move = worker.tuning, node.picker.table_move
     if not tuning.late_move_reductions or depth < tuning.reduction_depth:
         return 0
     reduction = usual_reduction(tuning, depth, node.move_count)

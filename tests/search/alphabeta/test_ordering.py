@@ -6,12 +6,13 @@ import chess
 import pytest
 from hypothesis import given, settings
 
-from bitboards.convert import decode_move, encode_move
+from bitboards.convert import decode_move, encode_move, outline_of
 from bitboards.layout import MOVE_BITS
 from search.alphabeta.assessment import corrected, learn_correction
 from search.alphabeta.ordering.history import (
     HISTORY_LIMIT,
     credit,
+    is_recapture,
     learn_from_evaluation,
     learn_from_failure,
     learn_from_success,
@@ -21,8 +22,15 @@ from search.alphabeta.ordering.history import (
     remember_failure,
     with_latest,
 )
-from search.alphabeta.ordering.picker import ANY_EXCHANGE, next_move, pick_all, pick_noisy
+from search.alphabeta.ordering.picker import (
+    ANY_EXCHANGE,
+    gives_check,
+    next_move,
+    pick_all,
+    pick_noisy,
+)
 from search.layout import EXACT, UPPER
+from search.tuning import RANGES
 from tests.support import descend, games, pool_at, replay
 
 TACTICS = "4k3/8/2p5/1p1q3p/4P3/8/8/1R2K2R w - - 0 1"
@@ -83,6 +91,49 @@ def test_the_stages_come_in_order():
     assert set(picked[-2:]) == {"Rxb5", "Rxh5"}
 
 
+@pytest.mark.parametrize("san", ["Rb4", "Rd1", "Kf2"])
+def test_a_killer_has_its_usual_promise_and_a_bonus(san):
+    def promise(killer):
+        root = Root(TACTICS)
+        root.node.killer = killer and root.move(killer)
+        pick_all(root.node)
+        while next_move(root.worker, root.node) != root.move(san):
+            pass
+        return root.node.picker.score
+
+    assert promise(san) == promise(0) + RANGES["killer_bonus"].default
+
+
+def test_losing_captures_can_be_declined_at_any_stage():
+    root = Root(TACTICS)
+    pick_all(root.node)
+    for _ in range(3):
+        next_move(root.worker, root.node)
+    root.node.picker.wants_quiets = root.node.picker.wants_losing = False
+    assert root.picked() == []
+
+
+def test_a_promotion_checks_as_the_new_piece():
+    root = Root("8/2k1P3/8/8/8/8/8/K7 w")
+    assert [gives_check(root.node, root.move(san)) for san in ("e8=N+", "e8=Q")] == [True, False]
+
+
+def test_nothing_is_a_recapture_after_a_pass():
+    root = Root("7k/8/8/8/8/8/7K/n6R w")
+    assert not is_recapture(root.node, root.move("Rxa1"))
+    root = Root("7k/8/8/8/8/1n6/7K/7R b")
+    child = descend(root.worker, root.node, root.move("Na1"))
+    root.board.push_san("Na1")
+    assert is_recapture(child, root.move("Rxa1"))
+
+
+def test_a_new_game_forgets_the_killers():
+    root = Root(TACTICS)
+    root.worker.stack[40].killer = root.move("Ra1")
+    root.pool.set_game(outline_of(root.board), [])
+    assert root.worker.stack[40].killer == 0
+
+
 def test_a_cutoff_rewards_its_move_and_penalises_those_before_it():
     root = Root(TACTICS)
     for failure in ("Kf2", "Rxb5"):
@@ -127,6 +178,15 @@ def test_the_evaluation_is_corrected_toward_what_searches_prove():
     assert corrected(root.worker, root.node, 0) == 0
     learn_correction(root.worker, root.node, 8, EXACT, 200)
     assert 0 < corrected(root.worker, root.node, 0) < 200
+
+
+def test_mopping_up_neither_learns_nor_heeds_corrections():
+    mopping, other = Root("8/8/8/4k3/8/8/8/KQ6 w"), Root(TACTICS)
+    learn_correction(mopping.worker, mopping.node, 8, EXACT, 200)
+    assert corrected(mopping.worker, other.node, 0) == 0
+    learn_correction(other.worker, other.node, 8, EXACT, 200)
+    corrected(other.worker, mopping.node, 0)
+    assert mopping.node.correction == 0
 
 
 def test_an_advantage_fades_as_the_fifty_move_rule_nears():

@@ -15,7 +15,7 @@ from search.alphabeta.selectivity.odds import is_long_shot
 from search.alphabeta.tree import can_repeat, mate_distance_bound
 from search.layout import LOWER, MATE, NO_SCORE, UPPER
 from search.scores import blend
-from search.tuning import PLAIN_ALPHA_BETA, RANGES, SELECTIVE_SWITCHES, make_tuning
+from search.tuning import PLAIN_ALPHA_BETA, PLY, RANGES, SELECTIVE_SWITCHES, make_tuning
 from tests.support import KIWIPETE, descend, pool_at, raw_search
 
 DEFENDED_KNIGHT = "5nk1/5ppp/4p3/3n4/8/8/8/3QK3 w - - 0 1"
@@ -183,6 +183,26 @@ def test_a_repetition_is_seen_a_move_ahead(line, repeats):
         node = descend(spot.worker, node, spot.move(san))
         spot.board.push_san(san)
     assert can_repeat(spot.worker, node) == repeats
+
+
+@pytest.mark.parametrize(("clock", "is_trusted"), [(0, True), (95, False)])
+def test_a_stored_score_is_no_estimate_near_the_fifty_move_rule(clock, is_trusted):
+    spot = Spot(DEFENDED_KNIGHT.replace("0 1", f"{clock} 90"))
+    spot.remember("Qd4", 4, LOWER, 900)
+    prepare(spot.worker, spot.node, False)
+    assert (spot.node.estimate == 900) == is_trusted
+
+
+def test_reductions_follow_the_move_that_is_tried_first():
+    def reduction(first):
+        spot = Spot()
+        spot.tuning.reduction_under_noisy_table_move = PLY
+        spot.node.move_count, spot.node.picker.table_move = 9, spot.move(first)
+        return reductions.late_move_reduction(
+            spot.worker, spot.node, spot.child, spot.move("Qd2"), 12, 0
+        )
+
+    assert reduction("Qxd5") == reduction("Qd4") + 1
 
 
 def test_standing_pat_does_not_replace_a_search():
