@@ -80,7 +80,7 @@ def _player(run: Run) -> ThreadPool:
     return pool
 
 
-def _play_shard(job: _Job) -> tuple[_Job, Shard]:
+def _play_shard(job: _Job) -> tuple[str, Shard]:
     core, settings, pool = load_training_core(), job.run.settings, _player(job.run)
     play = allocate(SelfPlay)
     play.soft_nodes, play.chess960_percent = settings.nodes, settings.chess960_percent
@@ -98,7 +98,8 @@ def _play_shard(job: _Job) -> tuple[_Job, Shard]:
 
     label = Label(games.count, games.turn_count, kept, job.run.network_name, job.run.description)
     body = bytes(raw_bytes(starts)[: games.count * size_of(StoredGame)])
-    return job, Shard(label, body + raw_bytes(turns)[: games.turn_count * size_of(StoredMove)])
+    body += raw_bytes(turns)[: games.turn_count * size_of(StoredMove)]
+    return job.name, Shard(label, body)
 
 
 def _jobs(run: Run, missing: int, taken: set[str]) -> Iterator[_Job]:
@@ -131,8 +132,8 @@ def play_games(
     started, rate = time.perf_counter(), 0.0
     with progress("positions", positions) as report:
         jobs = _jobs(run, positions - held, {*taken, *(path.name for path in existing)})
-        for job, shard in executor.run(_play_shard, jobs):
-            write_atomically(folder / job.name, shard.encode())
+        for name, shard in executor.run(_play_shard, jobs):
+            write_atomically(folder / name, shard.encode())
             held += shard.label.kept
             rate = (held - resumed) / (time.perf_counter() - started)
             report(held, f"{rate:.0f} a second")

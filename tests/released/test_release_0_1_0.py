@@ -77,6 +77,15 @@ def test_its_checkpoint_ends_in_the_same_weights():
     assert Path("weights.json.half").read_text() == Path("weights.json").read_text()
 
 
+def test_its_network_checkpoint_knows_the_network_that_it_started_from():
+    out = "--out", "lineage/generation-002/candidate.nnue"
+    assert_refused(
+        kingsnake("train", "lineage", "--from", "finished.nnue", *out), "starting_values"
+    )
+    done = kingsnake("train", "lineage", "--from", "lineage/best.nnue", *out)
+    assert (done.returncode, "resuming" in done.stderr) == (0, True)
+
+
 def test_its_lineage_ends_in_the_same_network():
     first = json.loads(Path("lineage/generation-001/generation.json").read_text())
     records = run("lineage")

@@ -62,7 +62,7 @@ def command(folder: Path, count: float | None, workers: int, **flags: Any) -> No
     count, losses = count or (1 if flags["positions"] else math.inf), 0
     with claim_folder(folder):
         lineage = Lineage(folder, given)
-        lineage.found(network)
+        lineage.begin(network)
         if len(lineage.records) >= count:
             warn(f"{folder} holds {len(lineage.records)} generations; a larger --count adds more")
         while len(lineage.records) < count:

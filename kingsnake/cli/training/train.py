@@ -22,7 +22,7 @@ from kingsnake.cli.flags import (
     json_flag,
     together,
 )
-from kingsnake.cli.printing import print_json, progress
+from kingsnake.cli.printing import print_json, progress, warn
 from kingsnake.outputs import Kind, check_output, claim_file
 from kingsnake.training.catalogue import find_shards
 from kingsnake.training.trainer.growth import FIRST_SHAPE, Shape, shape_of
@@ -113,6 +113,8 @@ def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
         raise click.UsageError("--linear and --from exclude each other")
     if flags["policy"] and any(flags[name] for name in ("linear", *Shape._fields)):
         raise click.UsageError("--policy excludes --linear, --width and --king-buckets")
+    if flags["linear"] and any(flags[name] for name in Shape._fields):
+        warn("--width and --king-buckets have no effect with --linear")
     kind = (
         Kind.LINEAR_WEIGHTS if flags["linear"] else Kind.POLICY if flags["policy"] else Kind.NETWORK
     )
@@ -122,7 +124,8 @@ def command(folders: list[Path], out: Path, threads: int, **flags: Any) -> None:
         check_output(beside(out, REPORT), Kind.TRAINING_REPORT, inputs)
         check_output(beside(out, PLOT), Kind.PICTURE, inputs)
         model, required = _model(flags, recipe), _required_of_checkpoint(flags)
-        summary = Training(model, shards, recipe, out, threads, required).run(progress)
+        training = Training(model, shards, recipe, out, threads, required, flags["start"])
+        summary = training.run(progress)
     if flags["as_json"]:
         print_json(summary)
     else:

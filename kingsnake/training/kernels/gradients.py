@@ -48,7 +48,7 @@ def _forward(learner: Learner, lane: int, colour: Colour, count: int) -> None:
         if switches.starts_afresh[index]:
             sums = load(values.hidden_biases, lane)
         for entry in range(switches.first[index], switches.first[index + 1]):
-            row = load(values.weights, first_row + LANES * switches.rows[entry])
+            row = load(values.hidden_weights, first_row + LANES * switches.rows[entry])
             sums = sums + spread(switches.signs[entry]) * row
         clipped = clip(sums, spread(0), spread(1))
         store(learner.activations, _activations_at(lane, index, colour), clipped)
@@ -60,7 +60,7 @@ def _forward(learner: Learner, lane: int, colour: Colour, count: int) -> None:
 def _backward(learner: Learner, lane: int, colour: Colour, count: int) -> None:
     """A switch acts on all samples up to the next fresh start, so their gradients add up."""
     gradients, first_row, later = learner.gradients, learner.inputs * lane, spread(0)
-    by_weight, by_bias = gradients.weights, gradients.hidden_biases
+    by_weight, by_bias = gradients.hidden_weights, gradients.hidden_biases
     by_output, weights = gradients.output_weights, learner.values.output_weights
     switches = learner.switches[colour]
     for index in range(count - 1, -1, -1):
@@ -139,7 +139,7 @@ def network_loss(learner: Learner, samples: Samples, start: int, end: int, learn
 def linear_loss(learner: Learner, samples: Samples, start: int, end: int, learns: bool) -> float:
     """As `network_loss`, for the middlegame weights followed by the endgame weights."""
     features = learner.features
-    weights, gradients = learner.values.weights, learner.gradients.weights
+    weights, gradients = learner.values.hidden_weights, learner.gradients.hidden_weights
     loss, steepness = 0.0, CENTIPAWNS_PER_UNIT / samples.spread
     for index in range(start, end):
         sample = samples.items[index]

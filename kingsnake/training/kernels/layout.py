@@ -116,9 +116,9 @@ class Samples(Record):
 
 
 class Layers(Record):
-    """A network's parameters as floats, or their gradients. Other models use only `weights`."""
+    """A network's parameters as floats, or their gradients. Other models use only the first."""
 
-    weights: Array[float]  # by slice of `LANES` neurons, king bucket, input and neuron
+    hidden_weights: Array[float]  # by slice of `LANES` neurons, king bucket, input and neuron
     hidden_biases: Array[float]
     output_weights: Array[float]
     output_biases: Array[float]

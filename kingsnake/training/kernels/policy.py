@@ -17,7 +17,7 @@ _NEGLIGIBLE = 1e-3  # a slope that is not worth passing back
 
 @inline
 def _forward(learner: Learner, lane: int) -> None:
-    choice, weights, board = learner.choice, learner.values.weights, spread(0)
+    choice, weights, board = learner.choice, learner.values.hidden_weights, spread(0)
     for index in range(choice.input_count):
         board = board + load(weights, WIDTH * choice.inputs[index] + lane)
     for index in range(choice.list.count):
@@ -35,7 +35,7 @@ def _forward(learner: Learner, lane: int) -> None:
 
 @inline
 def _backward(learner: Learner, lane: int, played: int) -> None:
-    choice, gradients, board = learner.choice, learner.gradients.weights, spread(0)
+    choice, gradients, board = learner.choice, learner.gradients.hidden_weights, spread(0)
     for index in range(choice.list.count):
         slope = choice.chances[index] - (index == played)
         if abs(slope) < _NEGLIGIBLE:

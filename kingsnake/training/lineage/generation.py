@@ -122,8 +122,9 @@ class Generation:
         if plan.has_fixed_epochs:
             method = replace(method, length=1)
         if plan.window:
-            stale = range(1, self._number - plan.window + 1)
-            method = replace(method, dropped=tuple(lineage.home(n).name for n in stale))
+            stale = (lineage.home(n).name for n in range(1, self._number - plan.window + 1))
+            taken_in = (name for name in method.dropped if name in plan.earlier)
+            method = replace(method, dropped=(*taken_in, *stale))
         if trial := next_trial(plan, method, sizes, lineage.records):
             self._notes["trial"] = {"change": trial[0], "method": asdict(trial[1])}
         self._note(positions=sum(sizes.values()), method=asdict(method))
@@ -156,6 +157,7 @@ class Generation:
         recipe = replace(recipe, epochs=recipe.epochs * method.length)
         start = read_network(lineage.contender) if lineage.contender else None
         if start and not method.shape.holds(shape_of(start)):
+            _log.warning(f"starting from noise, since a network {shape_of(start)} cannot shrink")
             start = None
         model = NetworkModel.to_train(start, method.shape, recipe)
         in_use = (shards for name, shards in lineage.games().items() if name not in method.dropped)

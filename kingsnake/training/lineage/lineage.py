@@ -20,7 +20,10 @@ _log = logging.getLogger(__name__)
 
 
 class Lineage:
-    """A folder of generations, with the `given` settings in place of its own. It writes nothing."""
+    """A folder of generations, with the `given` settings in place of its own.
+
+    Only `begin` and `add` write to it.
+    """
 
     def __init__(self, folder: Path, given: Mapping[str, Any] = {}) -> None:
         self.folder = folder.absolute()
@@ -72,15 +75,21 @@ class Lineage:
         sizes = count_positions(dict.fromkeys(p for paths in shards.values() for p in paths))
         return {n: {p: sizes.pop(p) for p in paths if p in sizes} for n, paths in shards.items()}
 
-    def found(self, network: NetworkFile | None) -> None:
+    def begin(self, network: NetworkFile | None) -> None:
         """Store the plan and the founder, and bring `BEST` up to date. Do this first."""
+        if self.best and not self._winner and self._is_candidate(self.best):
+            self.best.unlink()  # the record that promoted it has been deleted
         founder = self._founder(network)
         if founder and not (self.folder / files.FOUNDER).exists():
             write_atomically(self.folder / files.FOUNDER, founder.encode())
         first_opponent = self.records[0]["opponent"] if self._winner else name_of(founder)
         self.plan = replace(self.plan, founder=first_opponent)
         files.write_json(self.folder / files.PLAN, asdict(self.plan))
-        self._publish(read_network(self._winner) if self._winner else founder)
+        self._publish(founder)
+
+    def _is_candidate(self, path: Path) -> bool:
+        candidates = self.folder.glob(f"*/{files.CANDIDATE}")
+        return path.read_bytes() in map(Path.read_bytes, candidates)
 
     def _founder(self, network: NetworkFile | None) -> NetworkFile | None:
         """An upgrade replaces the shipped network, so that one stands for whichever is stored."""
@@ -89,6 +98,8 @@ class Lineage:
             return network if name_of(network) == self.records[0]["opponent"] else None
         if is_shipped and self.plan.founder == LINEAR:
             return None
+        if network and self.plan.founder == LINEAR and self.unproven:
+            raise UserError(f"{self.folder} began with --network {LINEAR}: choose another folder")
         has_begun = self.plan.founder or self.home(1).exists()
         for path in filter(Path.exists, (kept, self.folder / files.BEST)):
             if is_shipped and has_begun:
@@ -101,9 +112,8 @@ class Lineage:
         """The record is what finishes a generation."""
         files.write_json(self.home(record["generation"]) / files.RECORD, record)
         self.records = files.read_records(self.folder)
-        if record["promoted"]:
-            self._publish(read_network(self.home(record["generation"]) / files.CANDIDATE))
+        self._publish()
 
-    def _publish(self, best: NetworkFile | None) -> None:
-        if best:
+    def _publish(self, founder: NetworkFile | None = None) -> None:
+        if best := read_network(self._winner) if self._winner else founder:
             write_atomically(self.folder / files.BEST, best.encode())

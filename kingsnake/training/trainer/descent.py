@@ -14,7 +14,7 @@ from kingsnake.training.kernels.layout import (
     Optimiser,
     Samples,
 )
-from kingsnake.training.trainer.models import Model, pointer_to, zeros
+from kingsnake.training.trainer.models import LinearModel, Model, pointer_to, zeros
 from kingsnake.training.trainer.recipe import Recipe
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ class GradientDescent:
     def __init__(self, model: Model, threads: int, recipe: Recipe) -> None:
         size, buckets = len(model.values), max(model.king_buckets) + 1
         self.model, self.steps = model, 0
-        self._weight_decay = recipe.weight_decay if model.width else 0.0
+        self._weight_decay = 0.0 if isinstance(model, LinearModel) else recipe.weight_decay
         self._smoothing, self._first_layer = recipe.smoothing, INPUTS * buckets * model.width
         self._shared = INPUTS * model.width if recipe.factorised and buckets > 1 else 0
         self._free = size

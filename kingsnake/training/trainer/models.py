@@ -48,10 +48,9 @@ def pointer_to(values: Parameters) -> Array[float]:
 
 @dataclass(frozen=True)
 class _Part:
-    """One array of a network: its names in `Layers` and in `NetworkFile`, and how it is stored."""
+    """One array of a network: its name in `Layers` and in `NetworkFile`, and how it is stored."""
 
-    layer: str
-    stored_name: str
+    name: str
     size: int
     scale: int
     dtype: str = "<i2"
@@ -59,9 +58,9 @@ class _Part:
 
 def _head_parts(inputs: int) -> tuple[_Part, ...]:
     return (
-        _Part("head_weights", "head_weights", inputs * GROUPS, HIDDEN_SCALE),
-        _Part("head_biases", "head_biases", OUTPUT_BUCKETS * GROUPS, HIDDEN_SCALE),
-        _Part("head_outputs", "head_outputs", OUTPUT_BUCKETS * GROUPS, OUTPUT_SCALE),
+        _Part("head_weights", inputs * GROUPS, HIDDEN_SCALE),
+        _Part("head_biases", OUTPUT_BUCKETS * GROUPS, HIDDEN_SCALE),
+        _Part("head_outputs", OUTPUT_BUCKETS * GROUPS, OUTPUT_SCALE),
     )
 
 
@@ -76,11 +75,11 @@ class NetworkModel:
         self.width, self.king_buckets, self.head_inputs = width, king_buckets, head_inputs
         inputs, outputs = INPUTS * (max(king_buckets) + 1), OUTPUT_BUCKETS
         self._parts = (
-            _Part("weights", "hidden_weights", inputs * width, HIDDEN_SCALE),
-            _Part("hidden_biases", "hidden_biases", width, HIDDEN_SCALE),
-            _Part("output_weights", "output_weights", 2 * outputs * width, OUTPUT_SCALE),
+            _Part("hidden_weights", inputs * width, HIDDEN_SCALE),
+            _Part("hidden_biases", width, HIDDEN_SCALE),
+            _Part("output_weights", 2 * outputs * width, OUTPUT_SCALE),
             *(_head_parts(head_inputs) if head_inputs else ()),
-            _Part("output_biases", "output_biases", outputs, HIDDEN_SCALE * OUTPUT_SCALE, "<i4"),
+            _Part("output_biases", outputs, HIDDEN_SCALE * OUTPUT_SCALE, "<i4"),
         )
         size = sum(part.size for part in self._parts)
         self.values = zeros(size + -size % LANES)
@@ -92,7 +91,7 @@ class NetworkModel:
         model = cls(width, king_bucket_layout(shape.king_buckets), head_inputs)
         layers = model.split(model.values)
         weights = chance.normal(0, INITIAL_SPREAD, INPUTS * width)
-        layers["weights"][:] = np.tile(weights, shape.king_buckets)
+        layers["hidden_weights"][:] = np.tile(weights, shape.king_buckets)
         outputs = chance.normal(0, (2 * width) ** -0.5, 2 * width)
         layers["output_weights"][:] = np.tile(outputs, OUTPUT_BUCKETS)
         if head_inputs:
@@ -106,8 +105,8 @@ class NetworkModel:
         model = cls(network.width, network.king_buckets, max(network.head_inputs, head_inputs))
         layers = model.split(model.values)
         for part in model._parts:
-            stored = np.frombuffer(getattr(network, part.stored_name), part.dtype)
-            layers[part.layer][: len(stored)] = stored / part.scale
+            stored = np.frombuffer(getattr(network, part.name), part.dtype)
+            layers[part.name][: len(stored)] = stored / part.scale
         if head_inputs and not network.head_inputs:
             model._begin_head()
         model.values[:] = model.in_file_order(model.values, is_undone=True)
@@ -129,7 +128,7 @@ class NetworkModel:
     def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
         """A copy with each input's weights together, as files have them, and not in slices."""
         copy, slices = flat.copy(), self.width // LANES
-        weights = self.split(flat)["weights"]
+        weights = self.split(flat)["hidden_weights"]
         rows = weights.reshape((-1, slices, LANES) if is_undone else (slices, -1, LANES))
         copy[: weights.size] = rows.swapaxes(0, 1).ravel()
         return copy
@@ -140,14 +139,14 @@ class NetworkModel:
         Return how many parameters precede them. Those can go on learning, and make up for it.
         """
         for part, values in zip(self._parts, self.split(self.values).values(), strict=True):
-            if part.layer == "output_weights" or part in _head_parts(self.head_inputs):
+            if part.name == "output_weights" or part in _head_parts(self.head_inputs):
                 values[:] = np.rint(values * part.scale) / part.scale
         return sum(part.size for part in self._parts[:2])
 
     def split(self, flat: Parameters) -> dict[str, Parameters]:
         """Views of each layer's share of the values, or of their gradients."""
         ends = accumulate(part.size for part in self._parts)
-        return {p.layer: flat[end - p.size : end] for p, end in zip(self._parts, ends, strict=True)}
+        return {p.name: flat[end - p.size : end] for p, end in zip(self._parts, ends, strict=True)}
 
     def equip(self, learner: Learner, gradients: Parameters) -> None:
         learner.width, learner.inputs = self.width, INPUTS * (max(self.king_buckets) + 1)
@@ -162,7 +161,7 @@ class NetworkModel:
     def encode(self) -> bytes:
         layers = self.split(self.in_file_order(self.values))
         stored = {
-            part.stored_name: np.rint(layers[part.layer] * part.scale).astype(part.dtype).tobytes()
+            part.name: np.rint(layers[part.name] * part.scale).astype(part.dtype).tobytes()
             for part in self._parts
         }
         return NetworkFile(self.width, self.king_buckets, **stored).encode()
@@ -179,8 +178,8 @@ class _FlatModel:
     values: Parameters
 
     def equip(self, learner: Learner, gradients: Parameters) -> None:
-        learner.values.weights = pointer_to(self.values)
-        learner.gradients.weights = pointer_to(gradients)
+        learner.values.hidden_weights = pointer_to(self.values)
+        learner.gradients.hidden_weights = pointer_to(gradients)
 
     def in_file_order(self, flat: Parameters, is_undone: bool = False) -> Parameters:
         return flat

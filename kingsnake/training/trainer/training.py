@@ -41,6 +41,7 @@ class Training:
 
     A checkpoint goes on with its own model, recipe and shards. It is refused only if it differs in
     one of the `required` settings: the recipe's, the shape, `starting_values` or `shards`.
+    `start` is the file that the model came from, before it grew or got a head.
     """
 
     def __init__(
@@ -51,10 +52,11 @@ class Training:
         out: Path,
         threads: int,
         required: Collection[str] = (),
+        start: Path | None = None,
     ) -> None:
         self._out, self._checkpoint = out, beside(out, CHECKPOINT)
-        start = hashlib.sha256(model.encode()).hexdigest()[:12]
-        described = {**asdict(recipe), **_shape_of(model), "starting_values": start}
+        start_name = hashlib.sha256(start.read_bytes() if start else model.encode()).hexdigest()
+        described = {**asdict(recipe), **_shape_of(model), "starting_values": start_name[:12]}
         if self._checkpoint.exists():
             journal, self._descent = read_checkpoint(self._checkpoint, threads, model.king_buckets)
             recipe = journal.stored_recipe()
@@ -85,6 +87,9 @@ class Training:
         with progress("positions", self._total) as report:
             while journal.epoch < self._recipe.epochs:
                 rounds = data.rounds(f"{self._recipe.seed} {journal.epoch}")
+                # Shards may have gone since the checkpoint, and the schedule is of those left.
+                done = sum(data.sizes[path] for paths in rounds[: journal.round] for path in paths)
+                journal.positions_seen = journal.epoch * data.positions + done
                 for paths in rounds[journal.round :]:
                     self._train_round(paths, report)
                     journal.round += 1

@@ -8,6 +8,7 @@ import pytest
 
 from bench.executor import open_executor
 from bench.match.statistics import Estimate, estimate
+from engine.errors import UserError
 from eval.nnue.network_file import SHIPPED_NETWORK, read_network
 from kingsnake.cli.printing import progress
 from kingsnake.training import selfplay
@@ -66,6 +67,9 @@ def test_a_generation_promotes_only_a_winner_and_resumes_at_its_match(games, bli
     assert len(promotions(tmp_path / "b", blind)) == 1  # it is complete, so nothing is added
 
     (home / "generation.json").unlink()
+    assert promotions(tmp_path / "b", blind) == [True]  # its match is counted again
+    (home / "generation.json").unlink()
+    (tmp_path / "b" / "best.nnue").write_bytes(NetworkModel(128).encode())
     refused = kingsnake("generation", tmp_path / "b", "--positions", 9, "--network", blind)
     assert_refused(refused, "best.nnue is not the --network")
     (tmp_path / "b" / "best.nnue").unlink()
@@ -125,6 +129,34 @@ def test_narrow_wins_are_trained_on_and_add_up_to_a_promotion(tmp_path):
     ]
 
 
+def test_the_best_network_follows_the_records_when_one_is_counted_again(tmp_path):
+    def add(number, is_promoted):
+        verdict = {"promoted": is_promoted, "carried": not is_promoted}
+        lineage.add({"generation": number, "match": {}, "opponent": "linear", **verdict})
+
+    def reopen(network=None):
+        lineage = Lineage(tmp_path)
+        lineage.begin(network)
+        return lineage
+
+    lineage = reopen()
+    for number in 1, 2:
+        lineage.home(number).mkdir()
+        (lineage.home(number) / "candidate.nnue").write_bytes(NetworkModel(64 * number).encode())
+        add(number, True)
+    latest = read_network(lineage.best)
+    (lineage.home(1) / "generation.json").unlink()
+    lineage = reopen()
+    assert lineage.best is None
+    add(1, True)
+    assert (read_network(lineage.best), latest.width) == (latest, 128)
+
+    for number in 1, 2:
+        add(number, False)
+    with pytest.raises(UserError, match="began with --network linear"):
+        reopen(latest)
+
+
 def test_changes_are_tried_as_the_games_grow_and_again_once_they_have_doubled():
     def trial(millions, plan=None, refused=()):
         sizes = {f"games {n}": millions * 1e5 for n in range(10)}
@@ -181,7 +213,7 @@ def test_a_kill_after_any_write_changes_nothing(games, tmp_path, monkeypatch):
     def finish(folder):
         folder.mkdir(exist_ok=True)
         lineage = Lineage(folder, given)
-        lineage.found(read_network(founder))
+        lineage.begin(read_network(founder))
         record = (
             lineage.records[0]
             if lineage.records

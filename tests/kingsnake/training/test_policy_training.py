@@ -66,6 +66,15 @@ def test_training_goes_on_from_a_policy_file(games, tmp_path):
     assert_refused(kingsnake(*command, "--from", SHIPPED_NETWORK), "not a Kingsnake policy")
 
 
+def test_weight_decay_shrinks_a_policy(held_out):
+    def size_after_a_step(weight_decay):
+        descent = GradientDescent(PolicyModel(1), 1, Recipe(weight_decay=weight_decay))
+        descent.learn(held_out, 0, 40, rate=0.01)
+        return np.linalg.norm(descent.model.values)
+
+    assert size_after_a_step(1) / size_after_a_step(0) == pytest.approx(0.99, abs=0.002)
+
+
 def test_a_policy_has_no_shape_to_choose_and_replaces_no_network(games, tmp_path):
     out = tmp_path / "mine"
     assert_refused(kingsnake("train", games, "--policy", "--width", 64, "--out", out), "excludes")

@@ -168,6 +168,21 @@ def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
     assert (read_network(tmp_path / "resumed"), whole.head_inputs) == (whole, inputs)
 
 
+def test_the_schedule_still_ends_with_the_last_epoch_when_games_have_gone(games, tmp_path):
+    def train(shards, on_checkpoint):
+        run = Training(NetworkModel(64), shards, RECIPE, tmp_path / "out", 1)
+        return run.run(progress, on_checkpoint)
+
+    def stop():
+        raise KeyboardInterrupt
+
+    shards = find_shards([games])
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            train(shards, stop)
+    assert train(shards[::2], lambda: None)["losses"][-1]["epoch"] == RECIPE.epochs
+
+
 @pytest.mark.parametrize("factorised", [False, True])
 def test_a_bucket_that_no_king_visits_learns_only_if_factorised(samples, factorised):
     layout = bytes(2 * (square % 8 == 7) for square in range(64))  # kings are seen on files a to d
@@ -177,9 +192,9 @@ def test_a_bucket_that_no_king_visits_learns_only_if_factorised(samples, factori
     GradientDescent(model, 2, Recipe(factorised=factorised, weight_decay=0, smoothing=0)).learn(
         samples, 0, 999, 0.01
     )
-    visited, *others = model.split(model.in_file_order(model.values) - before)["weights"].reshape(
-        3, -1
-    )
+    visited, *others = model.split(model.in_file_order(model.values) - before)[
+        "hidden_weights"
+    ].reshape(3, -1)
     assert abs(visited).max() == pytest.approx(0.01 * (1 + factorised), rel=0.01)
     for unvisited in others:
         assert unvisited == pytest.approx(visited / 2 * factorised, abs=1e-6)
@@ -192,7 +207,7 @@ def test_smoothing_draws_each_pieces_weights_toward_those_of_its_neighbours(samp
     model.split(model.values)["output_weights"][:] = 0
 
     def by_square():
-        return model.split(model.in_file_order(model.values))["weights"].reshape(24, 64, 128)
+        return model.split(model.in_file_order(model.values))["hidden_weights"].reshape(24, 64, 128)
 
     before, recipe = by_square(), Recipe(smoothing=1, weight_decay=0, factorised=False)
     GradientDescent(model, threads, recipe).learn(samples, 0, 99, 1e-4)
