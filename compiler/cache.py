@@ -34,7 +34,8 @@ class Program:
 
     @property
     def sources(self) -> list[str]:
-        paths = (path for folder in self.folders for path in (SOURCE_ROOT / folder).rglob("*.py"))
+        pattern = "[!.]*.py"  # editors leave hidden files of the same suffix
+        paths = (path for folder in self.folders for path in (SOURCE_ROOT / folder).rglob(pattern))
         return sorted(path.relative_to(SOURCE_ROOT).as_posix() for path in paths)
 
 

@@ -53,6 +53,10 @@ def supported_levels() -> list[CpuLevel]:
     return [level for level in LEVELS if level.needs <= features]
 
 
+class LevelError(ValueError):
+    """The level that was asked for cannot be used."""
+
+
 def target_level() -> CpuLevel:
     """The level that kernels are compiled for. Only the compiler's process sets the variable."""
     name = os.environ.get(TARGET_VARIABLE)
@@ -67,6 +71,6 @@ def chosen_level() -> CpuLevel:
             if level.name == name:
                 return level
         choices = ", ".join(level.name for level in levels)
-        raise ValueError(f"{LEVEL_VARIABLE} is {name!r}, but this CPU runs only: {choices}")
+        raise LevelError(f"{LEVEL_VARIABLE} is {name!r}, but this CPU runs only: {choices}")
     has_fast_pext = llvm.get_host_cpu_name() not in _MICROCODED_PEXT or levels[-1].needs >= _V4
     return [level for level in levels if has_fast_pext or not level.uses_pext][-1]

@@ -6,6 +6,7 @@ promise, and the odds that are added to it, are in about 1024ths of a natural lo
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Annotated, get_type_hints
 
 from compiler.records import Record
@@ -208,7 +209,7 @@ class Tuning(Record):
     mcts_least_prior: Annotated[int, Range(120, 1, 600)]  # 16384 is certainty
     mcts_widening: Annotated[int, Range(3, 1, 8)]  # the children that are added at a time
 
-    adaptive_time: Switch
+    adaptive_time: Switch  # all from here on is time management
     ponder_percent: Annotated[int, Range(125, 100, 150)]  # of the planned time: hits refund some
     planned_moves: Annotated[int, Range(8, 6, 45)]  # that share the clock, on an empty board
     planned_moves_percent: Annotated[int, Range(44, 0, 100)]  # of a further move, for each piece
@@ -233,6 +234,7 @@ class Tuning(Record):
 
 _NOTES = {name: h.__metadata__ for name, h in get_type_hints(Tuning, include_extras=True).items()}
 RANGES: dict[str, Range] = {name: notes[0] for name, notes in _NOTES.items()}
+TIME_MANAGEMENT = tuple(dropwhile(lambda name: name != "adaptive_time", RANGES))
 SELECTIVE_SWITCHES = tuple(name for name, notes in _NOTES.items() if "selective" in notes)
 PLAIN_ALPHA_BETA = {name: 0 for name, notes in _NOTES.items() if "inexact" in notes}
 

@@ -32,7 +32,8 @@ def _player(entry: Mapping[str, Any], home: Path) -> Player:
     name, stated = str(entry["name"]), entry.get("workingDirectory")
     folder = home / os.path.expanduser(stated or "")  # noqa: PTH111 (which knows no errors)
     command, arguments = split_command(entry["command"], folder), entry.get("arguments") or []
-    command += split_command(arguments) if isinstance(arguments, str) else (*map(str, arguments),)
+    words = split_command(arguments, folder) if isinstance(arguments, str) else arguments
+    command += tuple(map(str, words))
     options, commands = tuple(_options(entry.get("options") or [])), entry.get("initStrings") or []
     own_folder = str(folder) if stated else None
     match entry.get("protocol", "uci").lower():

@@ -79,5 +79,6 @@ def freeze_revision(checkout: Path, revision: str) -> Path:
         raise UserError(f"{revision!r} is not a revision of {checkout}") from error
     content = _git("archive", "--format=zip", commit.decode().strip(), folder=checkout)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        files = {name: archive.read(name) for name in archive.namelist() if _is_source(name)}
+        names = (member.filename for member in archive.infolist() if not member.is_dir())
+        files = {name: archive.read(name) for name in names if _is_source(name)}
     return _freeze(files, f"the revision {revision}")

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 MATE_SCORE = 100_000
 
 _SCORE = re.compile(r"\bscore\s+(cp|mate)\s+([-+]?\d{1,18})")
-_LATER_FIELDS = {"depth", "seldepth", "time", "nodes", "nps", "score", "hashfull", "tbhits", "bmc"}
+_LATER_FIELDS = {
+    *("depth", "seldepth", "time", "nodes", "nps", "score", "multipv", "hashfull", "tbhits"),
+    *("currmove", "currmovenumber", "currline", "refutation", "sbhits", "cpuload", "wdl", "bmc"),
+}
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from bench.engines.traffic import last_lines, log_lines
 from bench.executor import give_up_if_worker_leaves
 from bench.match.clock import Clocks, Pace
 from bench.match.endings import DRAWN, Adjudication, Ending, ending_by_rule, loss_for
-from bench.match.match_file import Entry, Slot, tag_value
+from bench.match.match_file import EVENT, Entry, Slot, tag_value
 from bench.match.openings import Opening
 from engine.errors import UserError, printable
 from engine.formats.games import export_game
@@ -162,7 +162,7 @@ class _Referee:
         faults = self._faults[chess.WHITE], self._faults[chess.BLACK]
         entry = Entry(fixture.slot, ending.result, *faults)
         record.headers.update(
-            Event="Kingsnake match",
+            Event=EVENT,
             Date=f"{datetime.date.today():%Y.%m.%d}",
             White=tag_value(fixture.white.name),
             Black=tag_value(fixture.black.name),

@@ -16,6 +16,7 @@ from engine.errors import UserError, printable
 from eval.versions import Format
 
 _log = logging.getLogger(__name__)
+EVENT = "Kingsnake match"
 _MATCH_TAG = "KingsnakeMatch"
 _TAG = re.compile(r'^\[(\w+) "(.*)"\]\r?$', re.M)
 _GAME_START = re.compile(rb'^(?=\[Event ")', re.M)
@@ -117,6 +118,8 @@ class MatchFile:
 
     def _read(self, game: str, place: str) -> bool:
         """Count a game if it is of this match. Return False if it is, but has been cut short."""
+        if game.startswith(f'[Event "{EVENT}"') and not re.search(r"\n\s*\n", game):
+            return False  # within its tags
         tags = dict(_TAG.findall(game))
         version, _, match_id = tags.get(_MATCH_TAG, "").partition(" ")
         if match_id != self._match_id:

@@ -29,7 +29,7 @@ _PRIOR_SPREAD = 0.5  # as of two decided games, so that a few draws do not claim
 @dataclass(frozen=True)
 class Rating:
     name: str
-    group: int  # from one, the largest first. Ratings in different groups cannot be compared.
+    group: int  # from one: the anchor's, then by size. Different groups cannot be compared.
     games: int
     points: float
     estimate: Estimate

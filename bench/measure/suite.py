@@ -83,7 +83,7 @@ def _misses_its_mate(board: chess.Board, info: Info) -> bool:
 
     That the other side had no better defence is not checked.
     """
-    if not info.mate or "bound " in info.text:
+    if not (info.mate and info.pv) or "bound" in info.text:
         return False
     if len(info.pv) != (2 * info.mate - 1 if info.mate > 0 else -2 * info.mate):
         return True

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from engine.errors import UserError
 from engine.formats.text import TextFile
-from search.tuning import RANGES
+from search.tuning import RANGES, TIME_MANAGEMENT
 
 _USUAL_RATE = 0.002
 _FORM = "name, int or float, value, least, most, last step, last rate"
@@ -35,13 +35,18 @@ class Parameter:
         return str(round(value)) if self.is_integer else f"{value:.6g}"
 
 
-def own_parameters(patterns: Sequence[str]) -> list[Parameter]:
-    """The numbers of the search's table that match any of the patterns; without one, all."""
+def own_parameters(patterns: Sequence[str], has_clock: bool = True) -> list[Parameter]:
+    """The numbers of the search's table that match any of the patterns.
+
+    Without one, they are those that alpha-beta's games depend on. Others would drift at random.
+    """
     numbers = [name for name, allowed in RANGES.items() if allowed.high > 1]
+    idle = () if has_clock else TIME_MANAGEMENT
+    patterns = patterns or [n for n in numbers if n not in idle and not n.startswith("mcts_")]
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in numbers):
             raise UserError(f"the search has no number called {pattern}; see kingsnake --tuning")
-    chosen = (n for n in numbers if any(fnmatchcase(n, pattern) for pattern in patterns or ["*"]))
+    chosen = (n for n in numbers if any(fnmatchcase(n, pattern) for pattern in patterns))
     ranges = ((name, RANGES[name]) for name in chosen)
     return [Parameter(n, True, r.default, r.low, r.high, r.step, _USUAL_RATE) for n, r in ranges]
 

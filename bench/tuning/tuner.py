@@ -78,8 +78,8 @@ class Tuner:
             results = [(int(pair), int(lead)) for pair, lead in map(bytes.split, lines[1:])]
         except (KeyError, TypeError, ValueError) as error:
             raise UserError(f"{path} cannot be resumed: {error}") from error
-        same_names = [p.name for p in parameters] == [p.name for p in plan.parameters]
-        if not same_names or any(stored.get(k) != head[k] for k in ("match", "pairs", "seed")):
+        was, now = ([replace(p, start=0) for p in ps] for ps in (parameters, plan.parameters))
+        if was != now or any(stored.get(k) != head[k] for k in ("match", "pairs", "seed")):
             raise UserError(f"{path} is of a run with other settings: choose another --out")
         # The stored starts hold, even if the table has moved since.
         self._spsa = Spsa(parameters, plan.pairs, plan.seed)

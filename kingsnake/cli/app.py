@@ -8,6 +8,7 @@ from importlib import import_module
 
 import click
 
+from compiler.cpu import LevelError
 from engine import __version__
 from engine.errors import UserError
 from eval.versions import FormatError
@@ -72,7 +73,7 @@ def run(arguments: Sequence[str]) -> int:
     except click.Abort:
         warn("kingsnake: interrupted")
         return INTERRUPTED
-    except (UserError, FormatError) as error:
+    except (UserError, FormatError, LevelError) as error:
         warn(f"kingsnake: {error}")
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""

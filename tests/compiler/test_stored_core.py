@@ -12,7 +12,7 @@ from compiler import cache, cpu
 from compiler.cpu import chosen_level, supported_levels
 from engine.benchmark import EXPECTED_NODES
 from search.core import PROGRAM
-from tests.support import PATIENCE, ROOT, kingsnake
+from tests.support import PATIENCE, ROOT, assert_refused, kingsnake
 from tests.uci_client import Client, errors
 
 PACKAGES = ("bitboards", "compiler", "engine", "eval", "search")
@@ -108,6 +108,14 @@ def test_a_refused_cpu_level_ends_the_engine_with_the_reason(tmp_path):
     assert "this CPU runs only" in client.until("info string ERROR")[-1]
     assert client.process.wait(PATIENCE) == 1
     client.kill()
+    assert_refused(kingsnake("bench", env={**os.environ, "KINGSNAKE_CPU": "avx1024"}), "runs only")
+
+
+def test_an_editor_s_hidden_file_is_no_source(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "SOURCE_ROOT", tmp_path)
+    for name in "rules.py", ".#rules.py", "._rules.py":
+        (tmp_path / name).touch()
+    assert cache.Program(object, (".",)).sources == ["rules.py"]
 
 
 @pytest.mark.full

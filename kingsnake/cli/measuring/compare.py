@@ -29,7 +29,7 @@ def _cell(value: float | None) -> str:
 @player_flags
 @option("--rounds", type=Count(1), default=3, help="turns for each engine")
 @option("--movetime", "move_time", type=Number(0.001), default=0.3, help="seconds a position")
-@option("--depth", type=Count(1, 100), default=12, help="for time to depth")
+@option("--depth", type=Count(1, 100), default=12, help="for time to depth, and tree sizes")
 @option("--no-perft", "skips_perft", is_flag=True, help="leave out perft")
 @json_flag
 def command(engines: list[str], as_json: bool, **flags: Any) -> None:

@@ -109,10 +109,9 @@ def _paces(flags: Flags, count: int) -> list[Pace]:
             raise UserError(f"there is a limit for engine {number}, of {count}")
 
     def pace_of(number: int) -> Pace:
-        own = {
-            name: dict(flags[f"{name}_for"]).get(number, flags[name]) for name in ("tc", "nodes")
-        }
-        return pace_in({**flags, **own})
+        own = {name: dict(flags[f"{name}_for"]).get(number) for name in ("tc", "nodes")}
+        is_at_odds = any(own.values())
+        return pace_in({**flags, "depth": None, "movetime": None, **own} if is_at_odds else flags)
 
     return [pace_of(number) for number in range(1, count + 1)]
 

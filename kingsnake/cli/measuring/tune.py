@@ -35,7 +35,8 @@ def _subject(names: list[str], flags: Flags) -> tuple[Player, list[Parameter]]:
         raise click.UsageError("another engine needs --parameters")
     file = flags["parameters"] and TextFile(flags["parameters"], flags["encoding"], warn)
     engine = replace(engine, command=(OWN_COMMAND, "--tuning")) if is_own else engine
-    return engine, read_parameters(file) if file else own_parameters(names)
+    has_clock = pace_in(flags).control is not None
+    return engine, read_parameters(file) if file else own_parameters(names, has_clock)
 
 
 def _print_results(tuner: Tuner, as_json: bool) -> None:
@@ -63,8 +64,8 @@ def _print_results(tuner: Tuner, as_json: bool) -> None:
 def command(names: list[str], out: Path, games: int, write: Path | None, **flags: Any) -> None:
     """Tune numeric options by self-play, with SPSA.
 
-    NAMES are numbers of Kingsnake's search, or patterns such as 'null_move_*'; by default, all.
-    The same command resumes.
+    NAMES are numbers of Kingsnake's search, or patterns such as 'null_move_*'; by default, all
+    of alpha-beta's, and with a clock those of time management. The same command resumes.
 
     Example: kingsnake tune 'odds_*' --nodes 25000 --out odds.spsa
     """

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from bench.engines.freezing import freeze_working_tree
+from bench.engines.freezing import freeze_revision, freeze_working_tree
 from bench.engines.players import split_command
 from compiler.cache import CACHE_VARIABLE
 
@@ -33,3 +33,6 @@ def test_a_copy_of_a_checkout_has_weights_of_any_kind_but_no_stray_output(tmp_pa
     subprocess.run(["git", "init", "-q", checkout], check=True)
     copy = freeze_working_tree(checkout).parent
     assert {path.relative_to(copy).as_posix() for path in copy.rglob("*.*")} == kept
+    for command in "add .", "-c user.name=test -c user.email=test commit -qm all":
+        subprocess.run(["git", *command.split()], cwd=checkout, check=True)
+    assert freeze_revision(checkout, "HEAD").parent == copy

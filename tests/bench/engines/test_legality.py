@@ -22,6 +22,11 @@ def test_the_lines_of_real_games_are_accepted_and_a_branch_is_checked_from_where
     assert legality.find_illegal_pv(chess.Board(), infos) == "e2e4 g8f6 e5e4"
 
 
+def test_a_line_ends_at_any_later_field():
+    for field in "multipv 1", "wdl 1 2 997", "currmove e2e4", "depth 3":
+        assert Info(0, f"info pv e2e4 e7e5 {field}").pv == ["e2e4", "e7e5"]
+
+
 @given(games)
 def test_a_line_is_cut_at_its_first_illegal_move(game):
     chance, moves = random.Random(game.fen()), [move.uci() for move in game.move_stack]

@@ -70,6 +70,15 @@ def test_a_killed_match_resumes_with_nothing_lost_or_counted_twice(tmp_path):
     )
 
 
+def test_a_game_that_was_cut_within_its_tags_is_moved_out_too(tmp_path):
+    pgn = tmp_path / "out.pgn"
+    arguments = "kingsnake", "kingsnake", "--games", 2, *QUICK, "--pgn", pgn
+    match(*arguments)
+    pgn.write_bytes(pgn.read_bytes().rpartition(b"[KingsnakeMatch")[0])
+    assert (match(*arguments)["total"]["games"], len(games_in(pgn))) == (2, 2)
+    assert (tmp_path / "out.pgn.cut").read_bytes().startswith(b"[Event")
+
+
 def test_a_gauntlet_reports_each_opponent_and_options_reach_one_engine(fake):
     results = match(
         "kingsnake", fake(), "kingsnake", "--games", 2, "--nodes", 3000, "-o", "3:Skill Level=0"
@@ -131,6 +140,9 @@ def test_odds_follow_an_engine_from_colour_to_colour_and_make_another_match(tmp_
     tags = [(g.headers["WhiteTimeControl"], g.headers["BlackTimeControl"]) for g in games_in(pgn)]
     assert tags == [("-", "600+1"), ("600+1", "-")]
     assert match(*engines, "--nodes", 30, "--pgn", pgn)["total"]["score"] == 0.5
+    match(*engines, "--depth", 1, "--nodes-for", "2:9", "--max-moves", 6, "--log", tmp_path / "log")
+    limits = re.findall(r" go (.*)", (tmp_path / "log").read_text())
+    assert set(limits) == {"depth 1", "nodes 9"}
 
 
 def test_adjudication_needs_both_engines_to_agree():
@@ -207,4 +219,5 @@ def test_the_xboard_adapter_ends_when_its_engine_gives_up(tmp_path, reply, cause
     done = subprocess.run(
         command, input=text, cwd=ROOT, capture_output=True, text=True, timeout=PATIENCE
     )
-    assert_refused(done, cause)
+    assert (done.returncode, cause in done.stderr) == (1, True)
+    assert done.stdout == done.stderr.replace("kingsnake:", "info string ERROR")

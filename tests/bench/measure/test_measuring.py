@@ -1,6 +1,10 @@
 import json
 from contextlib import nullcontext
 
+import chess
+
+from bench.engines.info import Info
+from bench.measure.suite import _misses_its_mate
 from kingsnake.cli.app import run
 from kingsnake.cli.measuring import suite
 from tests.support import assert_refused, kingsnake
@@ -23,6 +27,12 @@ def test_a_suite_counts_what_is_solved_and_audits_mates(tmp_path, fake):
     assert "suite.epd:5" in done.stderr
     assert "faults 4" in kingsnake("suite", path, "--engine", fake("false_mate")).stdout
     assert_refused(kingsnake("suite", tmp_path / "missing.epd"), "missing.epd")
+
+
+def test_only_an_exact_mate_with_a_line_is_audited():
+    endings = "pv e2e4", "pv e2e4 score mate 1 lowerbound", "upperbound pv e2e4", "nodes 9"
+    infos = [Info(0, f"info score mate 1 {ending}") for ending in endings]
+    assert [_misses_its_mate(chess.Board(), info) for info in infos] == [True, False, False, False]
 
 
 def test_a_suite_can_ask_for_each_mate_with_go_mate(tmp_path):

@@ -40,6 +40,8 @@ def test_it_finds_a_known_optimum_with_two_processes_and_resumes(tmp_path):
     pairs = [int(line.split()[0]) for line in (tmp_path / "state").read_text().splitlines()[1:]]
     assert sorted(pairs) == list(range(1, 801))
     assert_refused(kingsnake(*command, *flags, "--seed", 2, cwd=tmp_path), "other settings")
+    (tmp_path / "list").write_text((tmp_path / "list").read_text().replace("100", "50"))
+    assert_refused(kingsnake(*command, *flags, cwd=tmp_path), "other settings")
 
 
 def test_kingsnake_s_own_numbers_come_from_its_table_and_go_back_there(tmp_path):
@@ -53,7 +55,10 @@ def test_kingsnake_s_own_numbers_come_from_its_table_and_go_back_there(tmp_path)
         assert f"{name}: Annotated[int, Range({round(parameter['value'])}," in written
     assert "3 * PLY" not in written
     assert_refused(kingsnake("tune", "null_move", *flags), "no number called null_move")
-    assert {p.name for p in own_parameters([])} == {n for n, r in RANGES.items() if r.high > 1}
+    assert {p.name for p in own_parameters(["*"])} == {n for n, r in RANGES.items() if r.high > 1}
+    telling = {"razoring_margin", "planned_moves", "mcts_caution"}
+    defaults = [{p.name for p in own_parameters([], clock)} & telling for clock in (True, False)]
+    assert defaults == [{"razoring_margin", "planned_moves"}, {"razoring_margin"}]
 
 
 def test_the_last_pair_has_the_stated_step_and_rate_and_a_fraction_counts():
