@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import chess
 
+from engine.errors import UserError
 from engine.formats.fen import parse_fen
 from engine.formats.movetext import Movetext
 from engine.formats.text import BadRecord
@@ -70,6 +71,15 @@ def read_epd(lines: Iterable[str]) -> Iterator[EpdRecord | BadRecord]:
                 yield _parse(number, line)
             except ValueError as error:
                 yield BadRecord(number, str(error))
+
+
+def typed_position(text: str) -> EpdRecord:
+    """`startpos`, or a FEN as people paste it: it may stop at the pieces, or go on as EPD."""
+    fields = (chess.STARTING_FEN if text == "startpos" else text).split()
+    try:
+        return _parse(1, " ".join(fields if fields[1:] else [*fields, "w"]))
+    except ValueError as error:
+        raise UserError(str(error)) from error
 
 
 def moves_in(board: chess.Board, operand: str) -> frozenset[chess.Move]:

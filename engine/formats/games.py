@@ -23,8 +23,8 @@ _CHESS960 = re.compile(r"(double )?(chess ?)?(960|fischer ?r?andom|freestyle)( c
 _COLUMNS = 79
 
 
-def comments_of(node: Any) -> list[str]:
-    return list(node.comments) if _HAS_COMMENT_LISTS else [node.comment]
+def comments_of(node: Any, attribute: str = "comment") -> list[str]:
+    return [*getattr(node, f"{attribute}s")] if _HAS_COMMENT_LISTS else [getattr(node, attribute)]
 
 
 def set_comments(node: Any, comments: Iterable[str], attribute: str = "comment") -> None:

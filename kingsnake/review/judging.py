@@ -10,6 +10,7 @@ from statistics import fmean
 import chess
 import chess.pgn
 
+from bitboards.layout import FIFTY_MOVES
 from engine.api import Line
 
 LOST, WON = 0.3, 0.7  # the expected scores at which a game counts as that
@@ -37,6 +38,11 @@ class Mark(Enum):
 def expected_score(line: Line) -> float:
     """For the side to move, from 0 to 1."""
     return 0.5 + 0.5 * math.tanh(line.score / _HUMAN_SPREAD / 2)
+
+
+def recent_copy(board: chess.Board) -> chess.Board:
+    """With only those moves that could bear on a repetition."""
+    return board.copy(stack=min(board.halfmove_clock, FIFTY_MOVES))
 
 
 @dataclass(frozen=True)
@@ -134,7 +140,7 @@ class Review:
     def from_lines(cls, game: chess.pgn.Game, lines: Sequence[Line]) -> "Review":
         board, judgements = game.board(), []
         for move, (best, reply) in zip(game.mainline_moves(), pairwise(lines), strict=True):
-            judgements.append(Judgement(board.copy(stack=False), move, best, reply))
+            judgements.append(Judgement(recent_copy(board), move, best, reply))
             board.push(move)
         return cls(game, judgements, lines)
 

@@ -6,12 +6,14 @@ from collections.abc import Collection, Mapping
 
 import chess
 
+_UNDIVIDED = str.maketrans("łøđ\N{LATIN SMALL LETTER DOTLESS I}", "lodi")  # no accent splits off
+
 
 def _words(name: str) -> frozenset[str]:
     """Without their order, letter case or accents: `Réti, Richard` is `richard reti`."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_UNDIVIDED))
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return frozenset(re.findall(r"[^\s,.()]+", bare))
+    return frozenset(re.findall(r"[^\s,.()-]+", bare))
 
 
 def names_meant(wanted: str, names: Collection[str]) -> list[str]:

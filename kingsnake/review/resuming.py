@@ -8,7 +8,7 @@ import contextlib
 import hashlib
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -30,12 +30,12 @@ class _State:
     version: int = field(default=Format.RESUMING.version)
 
 
-def job_of(source: Path, *settings: object) -> str | None:
+def job_of(source: Path, settings: Mapping[str, object]) -> str | None:
     """Identifies a run by its input's content. One that reads a pipe cannot be resumed."""
     if source == Path("-") or not source.is_file():
         return None
     with source.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() + repr(settings)
+        return hashlib.file_digest(file, "sha256").hexdigest() + repr(sorted(settings.items()))
 
 
 def _draft_for(path: Path) -> Path:
@@ -48,6 +48,12 @@ def _begins_with(path: Path, size: int, checksum: int) -> bool:
         while size and (block := file.read(min(size, 1 << 20))):
             size, found = size - len(block), zlib.crc32(block, found)
     return (size, found) == (0, checksum)
+
+
+def _holds_records(draft: Path, head: str) -> bool:
+    """A run that was killed before its first record has left no more than the head."""
+    with draft.open("rb") as file:
+        return not head.encode().startswith(file.read(len(head.encode()) + 1))
 
 
 class GrowingFiles:
@@ -63,8 +69,8 @@ class GrowingFiles:
         stored = self._stored(job)
         self._state = stored or _State(job, drafts, [0] * len(paths), [0] * len(paths))
         self.drafts = [Path(draft) for draft in self._state.drafts]
-        for draft in () if stored else self.drafts:
-            if draft.is_file() and draft.stat().st_size:
+        for draft, head in () if stored else zip(self.drafts, heads, strict=True):
+            if draft.is_file() and _holds_records(draft, head):
                 raise UserError(f"{draft} is another run's: finish that one, or delete the file")
         self._files = [self._stack.enter_context(draft.open("ab")) for draft in self.drafts]
         for draft, file, size in zip(self.drafts, self._files, self._state.sizes, strict=True):
@@ -93,6 +99,12 @@ class GrowingFiles:
         self._state.bad += not is_good
         if self._note and self._state.good:
             write_atomically(self._note, json.dumps(asdict(self._state)).encode())
+
+    def abandon(self) -> None:
+        """The records so far are of no use, so the run has achieved nothing."""
+        self._state.good = 0
+        if self._note:
+            self._note.unlink(missing_ok=True)
 
     def __enter__(self) -> Self:
         return self

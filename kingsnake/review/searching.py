@@ -7,7 +7,7 @@ import chess
 import chess.pgn
 
 from engine.api import Control, Engine, Limit, Line
-from kingsnake.review.judging import LINE_PLIES, Judgement, Mark, Review
+from kingsnake.review.judging import LINE_PLIES, Judgement, Mark, Review, recent_copy
 
 NODES = 110_000  # a position, by default
 DEEPER = 4  # times the nodes, for a second look
@@ -43,7 +43,7 @@ class Analyst:
         return Line(moves=(), score=0) if is_drawn else self.best_line(board)
 
     def reply_to(self, board: chess.Board, move: chess.Move) -> Line:
-        after = board.copy(stack=board.halfmove_clock)
+        after = recent_copy(board)
         after.push(move)
         return self.last_line(after)
 
@@ -57,7 +57,7 @@ class _Reviewer:
         self._boards = [board.copy()]
         for move in self.moves:
             board.push(move)
-            self._boards.append(board.copy(stack=min(board.halfmove_clock, 100)))
+            self._boards.append(recent_copy(board))
         self._found: dict[int, Line] = {}  # by each position's own search
         self._deepened: set[int] = set()
         self._confirmed: set[int] = set()

@@ -32,6 +32,8 @@ class TicTacToe:
             raise UserError("a tic-tac-toe board is nine cells of X, O or a dot, like XO./.X./...")
         if cells.count("X") - cells.count("O") not in (0, 1):
             raise UserError("X moves first, so it has as many marks as O, or one more")
+        if {"XXX", "OOO"} <= set(self._lines(cells)):
+            raise UserError("X and O cannot both have three in a row")
 
     def initial_state(self) -> str:
         return self._cells

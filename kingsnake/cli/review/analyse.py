@@ -8,13 +8,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import chess
 import click
 from click import option
 
 from engine.api import Control, Engine, Limit
 from engine.errors import UserError
-from engine.formats.epd import EpdRecord, read_epd
+from engine.formats.epd import EpdRecord, read_epd, typed_position
 from engine.formats.text import BadRecord, TextFile
 from kingsnake.cli import flags as shared
 from kingsnake.cli.flags import PATH, Count, Flags, Number, engine_with
@@ -39,8 +38,6 @@ def _analyse_file(source: Path, limit: Limit, flags: Flags) -> None:
     head, write = heading(form, limit), FORMATS[form]
     make_engine()  # a bad option should fail before any file is touched
     outputs, settings = [(out, Kind[form.upper()], head)] if out else [], {**flags, "workers": 0}
-    if not limit.mate:
-        del settings["mate"]  # so that a run which was begun without that flag resumes
     with batch(source, outputs, "record", settings) as files, progress("records", None) as report:
 
         def work(engine: Engine, record: EpdRecord | BadRecord, control: Control) -> str:
@@ -98,12 +95,7 @@ def command(position: list[str], **flags: Any) -> None:
         return _analyse_file(Path(text), limit, flags)
     if flags["out"]:
         raise click.UsageError("--out is for a file of positions")
-    fen = (
-        chess.STARTING_FEN if text == "startpos" else text if len(text.split()) > 1 else f"{text} w"
-    )
-    if isinstance(record := next(read_epd([fen])), BadRecord):
-        raise UserError(record.cause)
-    engine = engine_with(flags["options"])
+    record, engine = typed_position(text), engine_with(flags["options"])
     lines = flags["lines"] or (1 if limit.mate else _SHOWN_LINES)
     if not (flags["as_json"] or flags["format"]):
         return show_analysis(engine, record.board, limit, lines, flags["explain"])

@@ -154,12 +154,13 @@ def command(games: Path, workers: int, **flags: Any) -> None:
         records = read_games(TextFile(games, encoding, warn), sum(files.counts))
         work = _Work(flags["nodes"], player, names, "html" in wanted)
         run_in_order(records, work, deliver, make_engine, workers)
+        if player is not None and files.counts[0] and not habits.games:
+            files.abandon()
+            raise UserError(f"none of those games has a player called {player!r}")
     annotated, copied = files.counts
     if not annotated:
         raise UserError(f"{games} holds no game{' that can be read' * bool(copied)}")
     warn(f"{annotated} annotated, {copied} copied unchanged")
-    if player is not None and not habits.games:
-        raise UserError(f"none of those games has a player called {player!r}")
     say = print if outputs else warn  # the PGN may have standard output
     for line in summary_lines(habits.summary()) if habits.games else ():
         say(printable(line))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.errors import UserError
 from engine.formats.text import STANDARD_INPUT, UnreadableError
+from kingsnake.cli.flags import Flags
 from kingsnake.cli.printing import warn
 from kingsnake.outputs import Kind, claim_file
 from kingsnake.review.resuming import GrowingFiles, job_of
@@ -36,7 +37,7 @@ def _protect_input(source: Path, outputs: Sequence[Path]) -> None:
 
 @contextlib.contextmanager
 def batch(
-    source: Path, outputs: Sequence[tuple[Path, Kind, str]], unit: str, settings: object
+    source: Path, outputs: Sequence[tuple[Path, Kind, str]], unit: str, settings: Flags
 ) -> Iterator[GrowingFiles]:
     """Each output has its kind and what it starts with. Other `settings` make another run."""
     paths = [path for path, _, _ in outputs]

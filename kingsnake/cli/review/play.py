@@ -12,15 +12,18 @@ import platformdirs
 from click import option
 
 from engine.errors import UserError
+from engine.options import find_option
 from kingsnake.cli import flags as shared
 from kingsnake.cli.flags import PATH, Count, engine_with
 from kingsnake.cli.printing import warn
+from kingsnake.outputs import claim_folder
 from kingsnake.review.searching import NODES
 from kingsnake.web.play.club import Club
 from kingsnake.web.play.library import Library
 from kingsnake.web.play.server import LOOPBACK, serve
 
 _PORT = 6464
+_STRENGTH_OPTIONS = "Skill Level", "UCI_LimitStrength"
 
 
 def _listen(port: int) -> socket.socket:
@@ -47,10 +50,12 @@ def command(
 
     Example: kingsnake play
     """
-    with _listen(port) as listener:
-        make_engine = partial(engine_with, options)
-        make_engine()  # a bad option should fail here, and compiling should not delay a move
-        folder = folder or platformdirs.user_data_path("kingsnake", False)
+    make_engine = partial(engine_with, options)
+    chosen = make_engine().options  # a bad one should fail here, and compiling not delay a move
+    if any(chosen[name] != find_option(name).default for name in _STRENGTH_OPTIONS):
+        raise UserError("choose the level in the page: an option would weaken hints and reviews")
+    folder = folder or platformdirs.user_data_path("kingsnake", False)
+    with _listen(port) as listener, claim_folder(folder):
         library = Library(folder.absolute(), (nodes, options))
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         print(f"Kingsnake is at {address}", flush=True)

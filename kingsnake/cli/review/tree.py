@@ -4,13 +4,11 @@ import math
 from pathlib import Path
 from typing import Any
 
-import chess
 import click
 from click import option
 
 from engine.errors import UserError
-from engine.formats.epd import read_epd
-from engine.formats.text import BadRecord
+from engine.formats.epd import typed_position
 from kingsnake.cli.flags import PATH, Count, engine_with
 from kingsnake.cli.review.batches import show
 from kingsnake.outputs import Kind, check_output, write_atomically
@@ -32,10 +30,7 @@ def _game(words: list[str]) -> AnyLesson:
         return TicTacToe("".join(words[1:]) or "." * 9)
     if text != "startpos" and text.count("/") < 7:
         raise click.UsageError("GAME is a FEN, startpos, tictactoe, or a tree like [[3,12],[2,4]]")
-    record = next(read_epd([chess.STARTING_FEN if text == "startpos" else text]))
-    if isinstance(record, BadRecord):
-        raise UserError(record.cause)
-    return Chess(record.board, engine_with([]).evaluate)
+    return Chess(typed_position(text).board, engine_with([]).evaluate)
 
 
 @click.command("tree")

@@ -9,6 +9,7 @@ from bench.match.endings import ending_by_rule
 from engine.api import Limit, Result
 from engine.errors import UserError
 from engine.formats.fen import parse_fen
+from engine.formats.games import comments_of
 from kingsnake.web.content import (
     Content,
     heading,
@@ -26,16 +27,22 @@ from kingsnake.web.play.starts import board_from_fen
 _SHOWN_PLIES = 12
 
 
+def _notes(node: chess.pgn.GameNode) -> Content:
+    """What is shown, and the whole comments, with clocks and the like, for saving."""
+    preface = comments_of(node, "starting_comment") if node.parent else []
+    return {**notes(node), "preface": " ".join(preface), "comment": " ".join(comments_of(node))}
+
+
 def _tree(game: chess.pgn.Game) -> Content:
     """Each node names its parent's place in the list. The first is the root."""
     root, nodes = game.board(), nodes_of(game)
-    boards, entries = {nodes[0]: root}, [notes(game)]
+    boards, entries = {nodes[0]: root}, [_notes(game)]
     places = {node: place for place, node in enumerate(nodes)}
     for parent in nodes:
         for node in parent.variations:
             text = move_text(boards[parent], node.move)
             entry = {"parent": places[parent], "text": text, "nags": sorted(node.nags)}
-            entries.append(entry | notes(node))
+            entries.append(entry | _notes(node))
             boards[node] = boards[parent].copy(stack=False)
             boards[node].push(node.move)
     start = {"fen": root.fen(), "chess960": root.chess960, "tags": dict(game.headers)}

@@ -26,7 +26,7 @@ def _time_control(minutes: float | None, increment: float) -> str:
     if not (0.1 <= minutes <= limits.LONGEST_CLOCK and 0 <= increment <= limits.LONGEST_INCREMENT):
         allowed = f"0.1 to {limits.LONGEST_CLOCK} minutes, and up to {limits.LONGEST_INCREMENT}"
         raise UserError(f"A clock can have {allowed} seconds a move.")
-    return f"{round(60 * minutes)}+{round(increment)}"
+    return f"{round(60 * minutes)}+{increment:g}"
 
 
 def person_in(tags: chess.pgn.Headers | dict[str, str]) -> chess.Color:

@@ -5,22 +5,19 @@ import random
 import chess
 
 from engine.errors import UserError
-from engine.formats.epd import read_epd
-from engine.formats.text import BadRecord
+from engine.formats.epd import typed_position
 
 # The files of what the giver of odds plays without. The pawn is the only one on its second rank.
 ODDS = {"a pawn": "f", "a knight": "b", "a rook": "a", "both rooks": "ah", "the queen": "d"}
 
 
 def board_from_fen(fen: str) -> chess.Board:
-    """As people paste it: the counters and the side to move may be missing, or EPD may follow."""
-    fields = fen.split()
-    if not fields:
+    if not fen.strip():
         raise UserError("There is no FEN to start from.")
-    record = next(read_epd([" ".join(fields if fields[1:] else [*fields, "w"])]), None)
-    if record is None or isinstance(record, BadRecord):
-        raise UserError(f"That position cannot be used: {record.cause if record else 'bad FEN'}")
-    return record.board
+    try:
+        return typed_position(fen).board
+    except UserError as error:
+        raise UserError(f"That position cannot be used: {error}") from error
 
 
 def chess960_board(number: int | None) -> chess.Board:

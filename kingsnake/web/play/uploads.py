@@ -1,4 +1,4 @@
-"""The PGN that pages have sent. It is held in memory only."""
+"""The PGN that pages have sent. None of it stays on disk."""
 
 import hashlib
 import tempfile

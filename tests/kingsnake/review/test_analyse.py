@@ -58,6 +58,16 @@ def test_a_csv_has_a_row_for_each_line_and_no_formula(tmp_path):
     assert_refused(kingsnake("analyse", tmp_path / "gone.epd"), "gone.epd")
 
 
+def test_a_run_that_was_killed_before_its_first_record_is_no_obstacle(tmp_path):
+    out = tmp_path / "out.csv"
+    command = "analyse", "-", "--nodes", 9, "--out", out
+    kingsnake(*command, input=KIWIPETE)
+    head = out.read_bytes().splitlines(keepends=True)[0]
+    (tmp_path / "out.csv.partial").write_bytes(head)
+    assert kingsnake(*command, input=POSITIONS).returncode == 0
+    assert (out.read_bytes().count(head), list(tmp_path.iterdir())) == (1, [out])
+
+
 def test_with_tables_there_is_the_result_and_the_dtz(data):
     tables, ending = f"SyzygyPath={data / 'syzygy'}", "8/8/8/4k3/8/8/8/KBN5 {} - - {} 100"
     text = "\n".join([ending.format("w", 0), ending.format("b", 80), KIWIPETE])

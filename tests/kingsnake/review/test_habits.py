@@ -64,6 +64,13 @@ def test_every_good_move_solves_a_puzzle_and_each_bad_one_has_its_refutation(eng
     assert answers["Ba6"].refutation[1].to_square == chess.A6
 
 
+def test_a_move_that_repeats_for_the_third_time_solves_no_puzzle(engine):
+    moves = "1... Kh8 2. Kh1 Kg8 3. Kg1 Kh8 4. Kh1 Kg8 5. Qxf7+"
+    analyst, review = reviewed(engine, f'[FEN "6k1/5ppp/8/8/8/8/Q4PPP/6K1 b - - 0 1"]\n\n{moves} *')
+    answers = {judged.move.uci(): judged for judged in answers_to(analyst, review.judgements[-1])}
+    assert (answers["h1g1"].reply.score, answers["h1g1"].mark.name) == (0, "BLUNDER")
+
+
 def test_a_name_is_found_as_people_type_it():
     names = ["Réti, Anna", "Anna", "Bob Reti", "bobby_77"]
     assert names_meant("anna reti", names) == ["Réti, Anna"]
@@ -71,6 +78,7 @@ def test_a_name_is_found_as_people_type_it():
     assert names_meant("Reti", names) == ["Réti, Anna", "Bob Reti"]
     assert names_meant("Bobby_77", names) == ["bobby_77"]
     assert names_meant("bo", names) == names_meant("", names) == []
+    assert names_meant("bjorn lukasz berg", ["Bjørn-Łukasz Berg"]) == ["Bjørn-Łukasz Berg"]
 
 
 def test_a_player_is_summed_up_and_their_errors_are_exported(tmp_path):
@@ -97,7 +105,10 @@ def test_with_no_file_the_pgn_has_standard_output_to_itself():
 def test_a_name_that_is_not_there_is_refused_with_those_that_are(tmp_path):
     (tmp_path / "in.pgn").write_text(GAMES, "utf-8")
     assert_refused(kingsnake("annotate", tmp_path / "in.pgn", "--player", "X"), "Other; Réti")
-    assert_refused(kingsnake("annotate", "-", "--player", "X", *QUICK, input=GAMES), "'X'")
+    (tmp_path / "m.pgn").write_text("1. e4 *")
+    flags = "--player", "X", "--mistakes", tmp_path / "m.pgn", *QUICK
+    assert_refused(kingsnake("annotate", "-", *flags, input=GAMES), "'X'")
+    assert ((tmp_path / "m.pgn").read_text(), len(list(tmp_path.iterdir()))) == ("1. e4 *", 2)
     assert_refused(kingsnake("annotate", "-", "--mistakes", tmp_path / "m.pgn"), "--player")
 
 
@@ -111,5 +122,6 @@ def test_a_resumed_run_still_counts_the_earlier_games(tmp_path):
     state = json.loads(note.read_text())
     assert state["tally"]["games"] == 2
     note.write_text(json.dumps(state | {"good": 2}))  # as if the third game were still to do
-    assert "resuming after game 2" in kingsnake(*command, cwd=tmp_path).stderr
+    reordered = *command[:2], *QUICK, *command[2:-2]
+    assert "resuming after game 2" in kingsnake(*reordered, cwd=tmp_path).stderr
     assert json.loads(note.read_text())["tally"]["games"] == 3

@@ -55,6 +55,8 @@ def test_chess_is_drawn_with_its_moves_and_as_svg(tmp_path):
         (("{0.5: 1, 0.2: 2}",), "add up to 1"),
         (("[{1: 2}]", "--search", "alpha-beta"), "knows no chance"),
         (("draughts",), "GAME is a FEN"),
+        (["tictactoe", "XXX/OOO/..."], "cannot both"),
+        (["#7/8/2K5/8/8/8/8/7R w"], "bad FEN"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused_with_its_cause(words, cause):

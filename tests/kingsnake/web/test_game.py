@@ -50,6 +50,10 @@ def test_clocks_gain_their_increment_survive_saving_and_go_back_with_the_moves()
     assert [game.time_left(side, game.spent) for side in chess.COLORS] == [57, 57]
 
 
+def test_an_increment_may_be_a_fraction_of_a_second():
+    assert reopened(played("e4", clock=(1, 0.5))).increment == 0.5
+
+
 def test_a_late_move_loses_on_time_unless_the_opponent_cannot_mate():
     for fen, result in (chess.STARTING_FEN, "0-1"), ("7k/8/8/8/8/8/4P3/K7 w - - 0 1", "1/2-1/2"):
         game = played("", fen)

@@ -71,6 +71,9 @@ def test_play_then_review_then_practise(page, server):
     page.click("#review")
     click(page, "Review", "link")
     expect(page.locator(".verdict")).to_contain_text("Rd8+??")
+    click(page, "Analyse from here")
+    page.wait_for_selector(".best-lines .line")
+    assert shown_board(page) == board_after("", fen)
 
 
 def test_a_reload_and_a_restart_lose_nothing(page, server):
@@ -141,9 +144,10 @@ def test_analysis_has_variations_and_each_tab_its_own(page, server):
         page.get_by_label("Paste").fill(text)
         click(page, "Open")
         expect(page.locator(".aside .fault")).to_contain_text(cause)
-    page.get_by_label("Paste").fill(SCHOLAR)
+    noted = SCHOLAR.replace("(1...", "({ Or } 1...").replace("Nc6", "Nc6 { [%clk 0:01:00] }")
+    page.get_by_label("Paste").fill(noted)
     click(page, "Open")
-    expect(page.locator(".variation")).to_have_text("1...c52. Nf3")
+    expect(page.locator(".variation")).to_have_text("Or 1...c52. Nf3")
     page.locator(".tree .move", has_text="Qh5").click()
     move_piece(page, "g7", "g6")
     expect(page.locator(".best-lines .line")).to_have_count(3)
@@ -166,6 +170,7 @@ def test_analysis_has_variations_and_each_tab_its_own(page, server):
         click(page, "Save as PGN")
     (record,) = read_games(download.value.path().read_text("utf-8").splitlines())
     assert [node.san() for node in record.game.end().parent.variations] == ["g6", "Nf6"]
+    assert ("{ Or } 1" in record.text, "Nc6 { [%clk 0:01:00] }" in record.text) == (True, True)
     page.goto("about:blank")
     assert server.comes_to_rest()
 

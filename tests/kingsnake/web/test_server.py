@@ -212,8 +212,11 @@ async def test_one_tab_too_many_is_told_so(server):
         assert f"{limits.TABS} tabs" in (await sockets[-1].receive()).extra
 
 
-def test_a_busy_port_is_named(server):
-    assert_refused(kingsnake("play", "--port", server.port), f"port {server.port} is in use")
+def test_a_busy_port_or_folder_and_a_weakening_option_are_refused(server):
+    command = "play", "--no-browser", "--folder", server.folder, "--port"
+    assert_refused(kingsnake(*command, server.port), f"port {server.port} is in use")
+    assert_refused(kingsnake(*command, 0), "in use by another run")
+    assert_refused(kingsnake(*command, 0, "-o", "Skill Level=3"), "choose the level in the page")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sets the data folder as Linux does")

@@ -82,20 +82,21 @@ export class Tree {
 }
 
 export function treeElements(tree, onPick) {
-  const remark = ({ remarks }) => remarks && element("span.remarks", ` ${remarks} `);
+  const remark = (text) => text && element("span.remarks", ` ${text} `);
   const move = (id, label) => {
     const made = button(label + (tree.nodes[id].glyphs ?? ""), () => onPick(id), "move");
     made.dataset.node = id;
-    return [made, remark(tree.nodes[id])];
+    return [remark(tree.nodes[id].preface), made, remark(tree.nodes[id].remarks)];
   };
-  return [remark(tree.nodes[0]), tree.write(move, (parts) => element("div.variation", parts))];
+  return [remark(tree.nodes[0].remarks), tree.write(move, (parts) => element("div.variation", parts))];
 }
 
 export function treePgn(tree) {
   const { tags } = tree.data, escaped = (value) => value.replace(/["\\]/g, "\\$&");
-  const notes = ({ nags = [], remarks }) => [...nags.map((nag) => `$${nag}`), remarks && `{ ${remarks.replaceAll("}", ")")} }`];
+  const braced = (text) => text && `{ ${text.replaceAll("}", ")")} }`;
+  const notes = ({ nags = [], comment }) => [...nags.map((nag) => `$${nag}`), braced(comment)];
   const words = (parts) => parts.flat().filter(Boolean).join(" ");
-  const moves = tree.write((id, label) => [label, ...notes(tree.nodes[id])], (parts) => `(${words(parts)})`);
+  const moves = tree.write((id, label) => [braced(tree.nodes[id].preface), label, ...notes(tree.nodes[id])], (parts) => `(${words(parts)})`);
   const heading = Object.entries(tags).map(([name, value]) => `[${name} "${escaped(value)}"]\n`);
   return `${heading.join("")}\n${words([notes(tree.nodes[0]), ...moves, tags.Result])}\n`;
 }

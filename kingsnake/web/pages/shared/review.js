@@ -41,8 +41,9 @@ export class ReviewView {
     this.root.classList.add("review");
   }
 
+  /** Of the game's position that is shown, or that the line on the board leaves from. */
   get ply() {
-    return this.#at.ply;
+    return this.#at.ply - Boolean(this.#at.line);
   }
 
   show(place) {
