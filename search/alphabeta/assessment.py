@@ -111,8 +111,8 @@ def learn_correction(worker: Worker, node: Node, depth: Depth, bound: int, score
     is_tactical = node.best_move != NO_MOVE and is_noisy(position, node.best_move)
     if not tuning.correction_history or position.checkers or is_tactical:
         return
-    if is_mopping_up(position):  # which takes no correction, so the gap would never close
-        return
+    if is_mopping_up(position) and tuning.mopping_up:
+        return  # that takes no correction, so the gap would never close
     if proves_side_of(bound, score, node.evaluation):
         limit = tuning.correction_step_limit
         bonus = clamp(tuning.correction_step * depth * (score - node.evaluation), -limit, limit)

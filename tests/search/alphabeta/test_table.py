@@ -1,10 +1,10 @@
 import chess
 import pytest
 
-from compiler.records import size_of
+from compiler.records import first, size_of
 from engine import Engine, Limit
 from search.alphabeta import table
-from search.alphabeta.layout import BUCKET_ENTRIES, Bucket
+from search.alphabeta.layout import BUCKET_ENTRIES, Bucket, Variation
 from search.alphabeta.tree import table_bound
 from search.layout import EXACT, LOWER, MATE, NO_SCORE, UPPER
 from tests.support import pool_at
@@ -94,6 +94,18 @@ def test_an_evaluation_alone_is_kept_but_settles_nothing(store):
     assert table.stored_evaluation(store.node.entry) == 77
     for beta in -500, 500:
         assert table_bound(store.pool.tuning, store.node, 0, beta) == NO_SCORE
+
+
+def test_a_root_move_s_bias_stays_out_of_the_table():
+    pool, variation = pool_at(chess.Board()), Variation()
+    worker = pool.leader
+    for move in first(worker.root_moves.moves, worker.root_moves.count):
+        worker.bias[move] = 500
+    pool.core.begin_variation(worker, variation)
+    pool.core.open_window(worker, variation, 3)
+    assert pool.core.search_window(worker, variation)
+    entry = table.probe(pool.table, worker.stack[0].position.key)
+    assert table.stored_score(entry, 0) == variation.score - 500
 
 
 def test_hash_full_follows_the_size_of_the_table():
