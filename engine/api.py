@@ -93,20 +93,19 @@ class Engine:
         return str(self._library) if self._library else None
 
     def configure(self, options: Mapping[str, object]) -> None:
-        """Set options by their UCI names. A refused value raises ValueError and has no effect."""
+        """Set options by their UCI names, in order. A refused value ends that with ValueError."""
         with self._lock:
             for name, given in options.items():
                 option = find_option(name)
                 value = option.parse(given)
-                is_path = (
-                    isinstance(value, str) and value and not option.choices
-                )  # files may change
+                is_path = isinstance(value, str) and value and not option.choices
+                # A button acts each time, and a file may have changed.
                 if value is None or is_path or value != self._values.get(option.name):
                     self._apply(option.name, value)
                     self._values[option.name] = value
 
     def new_game(self) -> None:
-        """Forget earlier searches. With one thread, what follows is then reproducible."""
+        """Forget earlier searches. With one thread at full strength, results then repeat."""
         with self._lock:
             self._game_seed = random.getrandbits(62)
             self._pool.clear()
@@ -136,8 +135,9 @@ class Engine:
             raise ValueError(f"lines must be at least 1, not {lines}")
         with self._lock:
             self._set_game(board)
+            limit = limit_for(board.turn, limit)
             request = Request(
-                limit=limit_for(board.turn, limit),
+                limit=limit,
                 control=control or Control(),
                 on_progress=self._lock.excluding(on_progress),
                 on_root_move=self._lock.excluding(on_root_move),
@@ -148,7 +148,7 @@ class Engine:
                 may_ponder=bool(self._values["Ponder"]),
                 chess960=board.chess960,
                 scale=self._scale_for(board),
-                handicap=self._handicap(board),
+                handicap=self._handicap(board) if limit.mate is None else None,
             )
             is_playing = not (is_analysis or self._is_analysis(request))
             is_practical = self._values["Practical Play"] and self._values["Search"] == "AlphaBeta"
@@ -241,13 +241,13 @@ class Engine:
         try:
             match name, value:
                 case "Hash", int(megabytes):
-                    require_memory(megabytes << 20)
+                    require_memory((megabytes - self._pool.megabytes) << 20)
                     self._pool.resize_table(megabytes)
                 case "Threads", int(threads):
                     require_memory(size_of(Worker) * (threads - len(self._pool.workers)))
                     require_threads(threads)
                     self._pool.resize(threads)
-                case "Clear Hash" | "Skill Level" | "UCI_LimitStrength", _:
+                case "Clear Hash" | "Skill Level" | "UCI_LimitStrength" | "UCI_Elo", _:
                     self._pool.clear()
                 case "EvalFile" | "Use NNUE", _:
                     if name == "EvalFile":

@@ -13,7 +13,7 @@ _NAP = 0.0005
 class Limit:
     """The search ends at the first of these that it reaches. Times are in seconds."""
 
-    time: float | None = None  # think for this long
+    time: float | None = None  # answer within this long, which includes the move overhead
     depth: int | None = None
     nodes: int | None = None
     mate: int | None = None  # stop on finding a mate in this many moves or fewer

@@ -16,7 +16,7 @@ Bound = Literal["exact", "lower", "upper"]
 
 _BOUNDS: dict[int, Bound] = {LOWER: "lower", UPPER: "upper"}
 _SHOWN_TABLEBASE_WIN = 20_000  # less the plies to reach it, as clients are used to
-_LARGEST_ESTIMATE = 15_000
+LARGEST_ESTIMATE = 15_000
 
 
 class Finding(NamedTuple):
@@ -87,7 +87,7 @@ def shown_score(score: Score, scale: Scale) -> int:
         return score
     if abs(score) >= DECISIVE:
         return score - (TABLEBASE_WIN - _SHOWN_TABLEBASE_WIN) * (1 if score > 0 else -1)
-    return max(-_LARGEST_ESTIMATE, min(scale.centipawns(score), _LARGEST_ESTIMATE))
+    return max(-LARGEST_ESTIMATE, min(scale.centipawns(score), LARGEST_ESTIMATE))
 
 
 def final_line(score: Score) -> Line:

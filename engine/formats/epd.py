@@ -58,7 +58,8 @@ def _parse(number: int, line: str) -> EpdRecord:
     placement, side, *rights = match[1].split()
     if len(rights) < 2 and not _AFTER_A_SHORT_FEN.match(match[3]):
         raise ValueError(f"{match[3].split()[0][:40]!r} is no castling right or en-passant square")
-    counters = match[2].split() or [dict(written).get(*c) for c in (("hmvc", "0"), ("fmvn", "1"))]
+    stated = {name.lower(): operand for name, operand in written}
+    counters = match[2].split() or [stated.get("hmvc", "0"), stated.get("fmvn", "1")]
     board = parse_fen([placement, side.lower(), *[*rights, "-", "-"][:2], *counters])
     return EpdRecord(number, board, written)
 
@@ -96,6 +97,7 @@ def format_epd(record: EpdRecord, added: Mapping[str, object]) -> str:
     board = record.board
     if (board.halfmove_clock, board.fullmove_number) != (0, 1):
         added = {"hmvc": board.halfmove_clock, "fmvn": board.fullmove_number, **added}
-    kept = [(name, operand) for name, operand in record.written if name not in added]
+    replaced = {name.lower() for name in added}
+    kept = [(name, operand) for name, operand in record.written if name.lower() not in replaced]
     operations = (f"{name} {operand}".rstrip() + ";" for name, operand in (*kept, *added.items()))
     return " ".join([board.epd(), *operations])

@@ -35,6 +35,7 @@ _TOKEN = re.compile(
     rf"|(?P<result>\*|{_RESULT.pattern}(?![\d/]|{_DASH}))"
     r"|(?P<forfeit>0 ?: ?0|0 - 0|-/-|[-+]:[-+])"
     rf"|(?P<move>{_MOVE})|e\.?\s?p\b\.?"
+    rf"|\+(?=(?:{_DASH}|=)/?\+)"  # a check, which is no part of a glyph like -+ that follows it
     rf"|(?P<glyph>\$\d{{1,3}}(?!\d)|{_GLYPH}|N\b(?![.\s]*x?[a-h][1-8]))"
     rf"|(?P<number>\d{{1,9}}(?!{_DASH}[^-])(?:\s?[.…])*)|[+#.…,]|\s+|(?P<unknown>[^\s{{}}();]+|\}})"
 )

@@ -2,15 +2,13 @@
 
 import chess
 
-from search.results import Line
+from search.results import LARGEST_ESTIMATE, Line
 
 # By their numbers in PGN.
 SYMBOLS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 7: "□", 10: "=", 11: "=", 13: "∞"}
 SYMBOLS |= {14: "+/=", 15: "=/+", 16: "±", 17: "∓", 18: "+−", 19: "−+", 20: "+−−", 21: "−−+"}
 SYMBOLS |= {22: "⊙", 23: "⊙", 32: "⟳", 33: "⟳", 36: "↑", 37: "↑", 40: "→", 41: "→", 44: "=/∞"}
 SYMBOLS |= {45: "=/∞", 132: "⇆", 133: "⇆", 138: "⊕", 139: "⊕", 140: "∆", 142: "⌓", 146: "N"}
-
-_TABLEBASE_WIN = 19_000
 
 
 def score_text(line: Line, mover: chess.Color) -> str:
@@ -20,6 +18,6 @@ def score_text(line: Line, mover: chess.Color) -> str:
         return "0-1" if mover == chess.WHITE else "1-0"
     if line.mate is not None:
         return f"#{sign * line.mate}"
-    if abs(line.score) >= _TABLEBASE_WIN:
+    if abs(line.score) > LARGEST_ESTIMATE:  # a tablebase's
         return "+won" if sign * line.score > 0 else "-won"
     return f"{sign * line.score / 100:+.2f}"

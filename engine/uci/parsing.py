@@ -91,7 +91,9 @@ class Go:
 
     def limit(self, turn: chess.Color) -> Limit:
         if self.is_infinite:
-            return Limit(depth=self.count("depth"), nodes=self.count("nodes"))
+            return Limit(
+                depth=self.count("depth"), nodes=self.count("nodes"), mate=self.count("mate")
+            )
         ours, theirs = "wb" if turn == chess.WHITE else "bw"
         limit = Limit(
             time=self._seconds("movetime"),

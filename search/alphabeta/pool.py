@@ -137,7 +137,7 @@ class ThreadPool:
     def searcher(self, thread: int, ranks: Mapping[Move, int], line_count: int) -> Searcher:
         worker = self.workers[thread]
         if self._opponent and worker is self.leader:
-            parts = self.core, worker, self._small_table(), self.chances, self._opponent
+            parts = self.core, worker, self.table, self._small_table(), self.chances, self._opponent
             return TrapSetting(ChanceNodes(*parts), ranks)
         if self.handicap:
             position = worker.stack[0].position

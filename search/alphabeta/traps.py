@@ -44,6 +44,7 @@ class ChanceNodes(NamedTuple):
 
     core: Core
     worker: Worker
+    table: Table
     glance: Table
     policy: Callable[[Position], dict[Move, float]]
     opponent: Opponent
@@ -70,10 +71,9 @@ class ChanceNodes(NamedTuple):
             return {}
         policy = self.policy(worker.stack[1].position)
         replies = {soundest, *sorted(policy, key=policy.__getitem__)[-_REPLIES:]}
-        table, worker.table = worker.table, self.glance
-        depth = self.opponent.foresight
+        worker.table, depth = self.glance, self.opponent.foresight
         seen = {r: -core.search_after(worker, move, r, depth, -INFINITE, INFINITE) for r in replies}
-        worker.table = table
+        worker.table = self.table
         chances = play.chances(policy, seen)
         return {r: c for r, c in chances.items() if c >= _LEAST_CHANCE or r == soundest}
 

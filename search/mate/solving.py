@@ -63,7 +63,7 @@ class MateSearcher:
         solver.bucket_count = (
             (min(megabytes, _LARGEST_TABLE) << 20) // size_of(ClaimBucket) // threads
         )
-        self._buckets = solver.buckets = allocate_array(ClaimBucket, solver.bucket_count)
+        solver.buckets = allocate_array(ClaimBucket, solver.bucket_count)
         solver.counter.only_counts = True
         raw_bytes(solver.game)[:] = raw_bytes(problem.root.key_history)
         raw_bytes(solver.frames[0].position)[:] = problem.position
@@ -75,7 +75,9 @@ class MateSearcher:
     def findings(self) -> list[Finding]:
         keys, played = self._problem.best_keys(), self._playing.findings
         others = [found for found in played if found.moves[0] not in self._problem.keys]
-        return (keys + others)[: max(len(played), len(keys) * self._problem.wants_all_keys)]
+        shown = (keys + others)[: max(len(played), len(keys) * self._problem.wants_all_keys)]
+        depth = min(found.depth for found in shown)  # clients expect all lines to share one
+        return [found._replace(depth=depth) for found in shown]
 
     @property
     def nodes(self) -> int:

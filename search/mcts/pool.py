@@ -24,8 +24,8 @@ class TreePool(ThreadPool):
         nodes = allocate_array(TreeNode, count)
         super().resize_table(megabytes * _TABLE_SHARE)
         self._nodes, self.megabytes = nodes, int(megabytes)
+        self._divide_memory()  # which frees the old trees
         zero(nodes)  # the system hands over the pages now
-        self._divide_memory()
 
     def resize(self, threads: int) -> None:
         super().resize(threads)

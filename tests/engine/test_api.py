@@ -1,6 +1,7 @@
 import contextlib
 import gc
 import shutil
+from types import SimpleNamespace
 
 import chess
 import chess.engine
@@ -59,6 +60,15 @@ def test_python_chess_s_limit_is_taken_and_anything_else_is_named(engine):
         engine.search("startpos", 1.0)
     with pytest.raises(TypeError, match=r"Limit\(time=1\.0\)"):
         engine.search(board, 1.0)
+
+
+@pytest.mark.usefixtures("_stored_core")
+def test_a_table_can_shrink_when_memory_is_short(monkeypatch):
+    engine = Engine({"Hash": 64})
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1 << 20))
+    engine.configure({"Hash": 32})
+    with pytest.raises(ValueError, match="not enough memory"):
+        engine.configure({"Hash": 64})
 
 
 @pytest.mark.usefixtures("_stored_core")

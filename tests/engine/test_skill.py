@@ -5,6 +5,7 @@ from itertools import pairwise
 import chess
 import pytest
 
+from compiler.records import raw_bytes
 from engine import Engine, Limit
 from engine.options import find_option
 from engine.skill import FULL_STRENGTH, handicap_at, handicap_for, level_for
@@ -19,6 +20,13 @@ def test_each_level_sees_more_and_misjudges_less():
         assert lower.nodes <= higher.nodes
         assert lower.sway > higher.sway
     assert handicap_for(chess.Board(), FULL_STRENGTH, 0) is None
+
+
+def test_a_new_rating_forgets_what_the_old_one_saw(engine):
+    weak = rated(2600)
+    weak.search(chess.Board(), PATIENT)
+    weak.configure({"UCI_Elo": 900})
+    assert not any(raw_bytes(weak._pool._buckets)[::8])
 
 
 def test_ratings_span_the_levels_in_order():

@@ -24,6 +24,10 @@ def read(text):
     ("text", "games"),
     [
         ("1. e4 e5\n\n1. d4 d5", ["1. e4 e5 *", "1. d4 d5 *"]),
+        *(
+            (f"1. e4 f5 2. Qh5+{glyph}", [f"1. e4 f5 2. Qh5+ ${nag} *"])
+            for glyph, nag in {"-+": 19, "–+": 19, "=+": 15, "-/+": 17, "=/+": 15, "+-": 18}.items()
+        ),
         ("1. e4\n1... e5 ½-½\ne4", ["1. e4 e5 1/2-1/2", "1. e4 *"]),
         (
             '[Event "a"] [Result "1-0"]\n1. e4\n[Event "b"][Site "c"]\n1. d4',

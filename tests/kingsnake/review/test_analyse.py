@@ -6,7 +6,7 @@ import re
 import chess.syzygy
 import pytest
 
-from engine.formats.epd import read_epd
+from engine.formats.epd import format_epd, read_epd
 from tests.support import KIWIPETE, assert_refused, kingsnake
 
 pytestmark = pytest.mark.usefixtures("_stored_core")
@@ -46,6 +46,11 @@ def test_epd_keeps_the_user_s_operations_and_analysing_it_again_changes_nothing(
     assert (mate["bm"], mate["pm"], mate["ce"], mate["hmvc"]) == ("Rb1", "Ra8#", "32766", "3")
     assert (mate["id"], mated["ce"]) == ('=HYPERLINK(1,"x")', "-32765")
     assert analyse(text=once).stdout == once
+
+
+def test_operations_are_known_in_any_letter_case():
+    (record,) = read_epd(["4k3/8/8/8/8/8/8/R3K3 w - - HMVC 90; FMVN 70; CE 5;"])
+    assert format_epd(record, {"ce": 1}).endswith("w - - hmvc 90; fmvn 70; ce 1;")
 
 
 def test_a_csv_has_a_row_for_each_line_and_no_formula(tmp_path):

@@ -7,6 +7,7 @@ import chess
 import pytest
 
 from engine import Control, Engine, Limit
+from engine.uci.parsing import parse_go
 from tests.support import CROWDED, KIWIPETE
 
 COOKED = "k7/8/2K5/8/8/8/8/7R w - - 0 1"
@@ -105,6 +106,16 @@ def test_without_a_mate_there_is_a_proof_of_that_and_a_searched_move(engine, fen
     assert (result.solution.keys, result.solution.is_complete) == ((), True)
     assert result.nodes < 100_000
     assert min(result.lines[0].depth, len(result.lines[0].moves)) >= 4
+
+
+def test_neither_a_level_nor_go_infinite_keeps_it_from_a_proof(engine):
+    limit = parse_go(["infinite", "mate", "3"]).limit(chess.WHITE)
+    assert Engine({"Skill Level": 3}).search(chess.Board(), limit).solution.is_complete
+
+
+def test_all_lines_have_one_depth(engine):
+    result = engine.search(chess.Board(MATE_IN_TEN), Limit(mate=10), lines=3)
+    assert (result.lines[0].mate, len({line.depth for line in result.lines})) == (10, 1)
 
 
 def test_only_the_given_moves_are_tried(engine):
