@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def _can_draw(path: Path) -> bool:
     if not (is_installed := find_spec("matplotlib") is not None):
-        _log.warning(f"{path} was not drawn: that needs kingsnake-chess[plots]")
+        _log.warning(f"{path} was not drawn: that needs Matplotlib (pip install matplotlib)")
     return is_installed
 
 
