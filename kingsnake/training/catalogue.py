@@ -49,8 +49,8 @@ def _without_copies(labels: Mapping[Path, Label]) -> Iterator[Path]:
             yield path
 
 
-def count_positions(paths: Iterable[Path], is_filtered: bool = True) -> dict[Path, int]:
-    """By shard, in the order given. Games that lie in several places count in the first."""
+def read_counts(paths: Iterable[Path]) -> dict[Path, Label]:
+    """Each shard's label, less its text, in order. Games in several places count in the first."""
     labels: dict[Path, Label] = {}
     by_first_game: dict[int, list[Path]] = defaultdict(list)
     for path in paths:
@@ -64,4 +64,8 @@ def count_positions(paths: Iterable[Path], is_filtered: bool = True) -> dict[Pat
     wanted: set[Path] = set()
     for alike in by_first_game.values():
         wanted.update(_without_copies({p: labels[p] for p in alike}) if alike[1:] else alike)
-    return {p: n.kept if is_filtered else n.turns for p, n in labels.items() if p in wanted}
+    return {path: label for path, label in labels.items() if path in wanted}
+
+
+def count_positions(paths: Iterable[Path]) -> dict[Path, int]:
+    return {path: label.kept for path, label in read_counts(paths).items()}

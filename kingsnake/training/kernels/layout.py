@@ -107,6 +107,7 @@ class Samples(Record):
     hindsight: float
     doubt: float
     forgets_clock: bool
+    keeps_combinations: bool  # see `filters`
     is_for_policy: bool
     items: Array[Sample]
     choices: Array[ChoiceSample]  # the same memory

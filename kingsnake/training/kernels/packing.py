@@ -1,4 +1,4 @@
-"""Positions in their packed form, and which of them are worth learning from."""
+"""Positions in their packed form."""
 
 from bitboards.basics import (
     bit,
@@ -29,14 +29,7 @@ from bitboards.layout import (
 )
 from bitboards.moves.generation import END_RANKS
 from bitboards.moves.making import set_up
-from bitboards.position import (
-    attackers_of,
-    is_noisy,
-    king_square,
-    occupancy,
-    passed_pawn_square,
-    pieces_of,
-)
+from bitboards.position import attackers_of, king_square, occupancy, passed_pawn_square, pieces_of
 from compiler.intrinsics import clear, count_bits
 from compiler.jit import inline, kernel
 from kingsnake.training.kernels.layout import (
@@ -46,23 +39,7 @@ from kingsnake.training.kernels.layout import (
     ChoiceSample,
     PackedPieces,
     StoredGame,
-    StoredMove,
 )
-from search.scores import is_decisive
-
-_CLOCK_IN_SIGHT = FIFTY_MOVES - 20
-
-
-@inline
-def is_quiet(position: Position, turn: StoredMove) -> bool:
-    """The evaluation is only ever trusted in quiet positions, so it learns from no others."""
-    return not (position.checkers or is_noisy(position, turn.move) or is_decisive(turn.score))
-
-
-@inline
-def is_instructive(position: Position, turn: StoredMove) -> bool:
-    """Near the fifty-move rule a score depends on the clock, which the evaluation cannot see."""
-    return is_quiet(position, turn) and position.halfmove_clock < _CLOCK_IN_SIGHT
 
 
 @kernel

@@ -7,6 +7,7 @@ from compiler.intrinsics import count_bits
 from compiler.jit import inline, kernel
 from eval.layout import Score
 from kingsnake.training.kernels import choosing
+from kingsnake.training.kernels.filters import ignores_clock, is_quiet
 from kingsnake.training.kernels.layout import (
     DRAWN,
     ENDING,
@@ -19,7 +20,7 @@ from kingsnake.training.kernels.layout import (
     SelfPlay,
     StoredGame,
 )
-from kingsnake.training.kernels.packing import is_instructive, pack_start
+from kingsnake.training.kernels.packing import pack_start
 from kingsnake.training.kernels.random_numbers import random_below
 from kingsnake.training.kernels.starts import choose_start, start_game
 from search.alphabeta.layout import Worker
@@ -80,7 +81,7 @@ def _is_hopeless(play: SelfPlay, first_score: Score) -> bool:
 
 @kernel
 def play_game(play: SelfPlay, worker: Worker, games: Games) -> int:
-    """Append a game, unless its start is spoilt. Return how many positions are instructive.
+    """Append a game, unless its start is spoilt. Return how many positions count.
 
     `games` needs room for one more, of `MAX_GAME_PLIES`. A game that reaches the tablebases goes
     on for a few plies, and takes their result.
@@ -90,7 +91,7 @@ def play_game(play: SelfPlay, worker: Worker, games: Games) -> int:
     game, position = games.games[games.count], worker.stack[0].position
     is_played_out = random_below(play.rng, 100) < play.played_out_percent
     pack_start(game, position)
-    game.length = instructive = table_plies = 0
+    game.length = kept = table_plies = 0
     while True:
         turn, result = games.turns[games.turn_count + game.length], _result_by_rule(worker, game)
         verdict = choosing.table_verdict(worker.prober, position)
@@ -109,11 +110,11 @@ def play_game(play: SelfPlay, worker: Worker, games: Games) -> int:
             choosing.choose_best(play, worker, turn)
         if game.length == 0 and verdict == UNKNOWN and _is_hopeless(play, turn.score):
             return 0
-        instructive += is_instructive(position, turn)
+        kept += is_quiet(position, turn) and ignores_clock(position)
         game.length += 1
         play_at_root(worker, turn.move)
     game.result = result if position.side == WHITE else WIN - result
     games.count += 1
     games.turn_count += game.length
     choose_start(play, worker)
-    return instructive
+    return kept

@@ -7,6 +7,7 @@ from bitboards.moves.making import make_move
 from bitboards.position import king_square, occupancy
 from compiler.intrinsics import copy_into, count_bits, scale_below
 from compiler.jit import inline, kernel
+from kingsnake.training.kernels.filters import ignores_clock, is_beyond_quiescence, is_quiet
 from kingsnake.training.kernels.layout import (
     HELD_OUT_ONE_IN,
     UNPLAYABLE,
@@ -16,14 +17,9 @@ from kingsnake.training.kernels.layout import (
     Sample,
     Samples,
     StoredGame,
+    StoredMove,
 )
-from kingsnake.training.kernels.packing import (
-    is_instructive,
-    is_quiet,
-    pack_choice,
-    pack_pieces,
-    unpack_start,
-)
+from kingsnake.training.kernels.packing import pack_choice, pack_pieces, unpack_start
 from kingsnake.training.kernels.random_numbers import random_below
 from kingsnake.training.kernels.targets import find_td_targets, unfaded
 
@@ -31,6 +27,15 @@ from kingsnake.training.kernels.targets import find_td_targets, unfaded
 @inline
 def _result_for(side: Colour, game: StoredGame) -> int:
     return game.result if side == WHITE else WIN - game.result
+
+
+@inline
+def _is_wanted(samples: Samples, position: Position, turn: StoredMove) -> bool:
+    if samples.forgets_clock and not ignores_clock(position):
+        return False
+    if samples.keeps_combinations:
+        return is_beyond_quiescence(position, turn)
+    return is_quiet(position, turn)
 
 
 @inline
@@ -73,12 +78,9 @@ def _replay(
             _add_choice(samples, position, turn.move)
             continue
         searched_plies += count_bits(occupancy(position)) > games.table_pieces
-        if samples.forgets_clock:
-            samples.td_targets[ply] = unfaded(turn.score, after.halfmove_clock, games.fade_plies)
-            is_worth_learning = is_instructive(position, turn)
-        else:
-            samples.td_targets[ply], is_worth_learning = turn.score, is_quiet(position, turn)
-        if is_worth_learning and samples.count < samples.capacity:
+        fade_plies = games.fade_plies if samples.forgets_clock else 0
+        samples.td_targets[ply] = unfaded(turn.score, after.halfmove_clock, fade_plies)
+        if _is_wanted(samples, position, turn) and samples.count < samples.capacity:
             _add_sample(samples, position, game, ply)
     if samples.is_for_policy:
         return True

@@ -14,7 +14,7 @@ from pathlib import Path
 from compiler.records import allocate, allocate_array, size_of, view_as
 from engine.errors import UserError
 from eval.versions import FormatError
-from kingsnake.training.catalogue import count_positions, warn_of_damage
+from kingsnake.training.catalogue import read_counts, warn_of_damage
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import (
     UNPLAYABLE,
@@ -37,6 +37,7 @@ def make_buffer(capacity: int, recipe: Recipe, is_for_policy: bool = False) -> S
     samples.capacity, samples.is_for_policy = capacity, is_for_policy
     samples.spread, samples.hindsight = recipe.spread, recipe.hindsight
     samples.doubt, samples.forgets_clock = recipe.doubt, recipe.forgets_clock
+    samples.keeps_combinations = recipe.keeps_combinations
     return samples
 
 
@@ -49,12 +50,15 @@ class Dataset:
         self._core, self._threads, self._stretch = load_training_core(), threads, recipe.stretch
         self.damaged: set[Path] = set()
         self._make_buffer = partial(make_buffer, recipe=recipe, is_for_policy=is_for_policy)
-        self.sizes = count_positions(paths, is_filtered=not is_for_policy)
+        labels = read_counts(paths)
+        self.sizes = {path: n.turns if is_for_policy else n.kept for path, n in labels.items()}
+        turns = {path: label.turns for path, label in labels.items()}
+        self._most = turns if recipe.keeps_combinations else self.sizes  # that a shard may yield
         if not self.sizes:
             raise UserError("there are no games to learn from; `kingsnake selfplay` makes them")
         self.positions = sum(self.sizes.values())
-        allowed = max((recipe.buffer_megabytes << 20) // size_of(Sample), *self.sizes.values())
-        self._buffer = self._make_buffer(min(allowed, self.positions))
+        allowed = max((recipe.buffer_megabytes << 20) // size_of(Sample), *self._most.values())
+        self._buffer = self._make_buffer(min(allowed, sum(self._most.values())))
         self.validation = self._make_buffer(_VALIDATION_POSITIONS)
         everywhere = random.Random(0).sample(list(self.sizes), len(self.sizes))
         self._fill(self.validation, everywhere, held_out=True)
@@ -66,11 +70,11 @@ class Dataset:
         groups: list[list[Path]] = []
         room = 0
         for path in random.Random(seed).sample(list(self.sizes), len(self.sizes)):
-            if self.sizes[path] > room:
+            if self._most[path] > room:
                 groups.append([])
                 room = self._buffer.capacity
             groups[-1].append(path)
-            room -= self.sizes[path]
+            room -= self._most[path]
         return groups
 
     def load(self, paths: Iterable[Path], seed: str) -> Samples:
@@ -91,7 +95,7 @@ class Dataset:
                     self._core.append_samples(samples, part)
 
     def _replay(self, path: Path, held_out: bool) -> Samples:
-        samples = self._make_buffer(self.sizes[path])
+        samples = self._make_buffer(self._most[path])
         try:
             games = read_shard(path).to_record()
             if self._core.add_samples(samples, games, held_out) == UNPLAYABLE:

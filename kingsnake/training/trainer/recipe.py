@@ -22,6 +22,7 @@ class Recipe:
     buffer_megabytes: int = 1024
     stretch: int = 8  # see `kingsnake.training.kernels.switches`
     forgets_clock: bool = True  # see `kingsnake.training.kernels.targets`
+    keeps_combinations: bool = True  # see `kingsnake.training.kernels.filters`
     factorised: bool = True  # see `kingsnake.training.kernels.optimiser`
     adds_head: bool = True  # to a network that has none
     adds_tactics: bool = True  # to the inputs of its head
@@ -48,6 +49,7 @@ UNSTATED_RECIPE = {
     "buffer_megabytes": 1024,
     "stretch": 1,
     "forgets_clock": False,
+    "keeps_combinations": False,
     "factorised": False,
     "adds_head": False,
     "adds_tactics": False,

@@ -256,12 +256,14 @@ def test_any_label_with_a_sound_checksum_is_refused_or_describes_the_games(games
     assert causes == {"its label is unreadable", "its label does not describe its content"}
 
 
-def test_rounds_fit_the_buffer_and_cover_every_shard(games):
-    data = Dataset(find_shards([games]), Recipe(buffer_megabytes=3), threads=2)
+@pytest.mark.parametrize("keeps_combinations", [False, True])
+def test_rounds_fit_the_buffer_and_cover_every_shard(games, keeps_combinations):
+    recipe = Recipe(keeps_combinations=keeps_combinations)
+    whole = Dataset(find_shards([games]), recipe)
+    data = Dataset(find_shards([games]), replace(recipe, buffer_megabytes=3), threads=2)
     rounds = data.rounds("seed")
     assert (len(rounds) > 1, sorted(chain(*rounds))) == (True, find_shards([games]))
     assert all(data.load(paths, "").capacity * size_of(Sample) <= 3 << 20 for paths in rounds)
-    assert (
-        sum(data.load(paths, "").count for paths in rounds) + data.validation.count
-        == data.positions
-    )
+    count = sum(data.load(paths, "").count for paths in rounds)
+    assert count == whole.load(whole.sizes, "").count
+    assert (count + data.validation.count == data.positions) != keeps_combinations

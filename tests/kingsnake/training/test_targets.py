@@ -1,19 +1,22 @@
 """What the trainer aims at."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
+from bitboards.convert import encode_move
 from compiler.records import first
+from eval.exchange import see_reaches
 from kingsnake.training.catalogue import find_shards
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import CERTAIN, DRAWN, WIN
 from kingsnake.training.shards import read_shard
-from kingsnake.training.trainer.dataset import make_buffer
+from kingsnake.training.trainer.dataset import Dataset, make_buffer
 from kingsnake.training.trainer.recipe import Recipe
 from tests.kingsnake.training.boards import games_of
-from tests.support import replay
+from tests.support import position_of, replay
 
 
 def expected_result(score):
@@ -65,6 +68,21 @@ def test_doubt_shrinks_a_large_surprise_more_than_a_small_one(games, surprise, h
     assert samples.td_targets[0] / CERTAIN == pytest.approx(target, abs=5e-4)
 
 
+def test_every_sacrifice_and_mate_is_learned_from_but_no_sound_capture(games):
+    path, expected, kinds = find_shards([games])[0], Counter(), Counter()
+    for game, scores, _ in games_of(read_shard(path)):
+        for (board, move), score in zip(replay(game), scores, strict=True):
+            is_noisy = board.is_capture(move) or bool(move.promotion)
+            is_sound = is_noisy and see_reaches(position_of(board), encode_move(board, move), 0)
+            if not (board.is_check() or is_sound or board.halfmove_clock >= 80):
+                expected[score] += 1
+                kinds.update(sacrifices=is_noisy, mates=abs(score) > 30_000)
+    data = Dataset([path], Recipe())
+    parts = data.load([path], ""), data.validation
+    assert Counter(s.score for part in parts for s in first(part.items, part.count)) == expected
+    assert min(kinds["sacrifices"], kinds["mates"]) > 10
+
+
 def test_the_fade_of_older_games_is_undone_and_their_last_moves_are_left_out(games):
     shard = read_shard(find_shards([games])[0])
     older = replace(shard, label=replace(shard.label, settings={}))
@@ -77,7 +95,8 @@ def test_the_fade_of_older_games_is_undone_and_their_last_moves_are_left_out(gam
                 expected.append((board.halfmove_clock, score, int(score * 240 / (240 - clock))))
 
     def scores_in(shard, forgets_clock):
-        samples = make_buffer(shard.label.turns, Recipe(forgets_clock=forgets_clock))
+        recipe = Recipe(forgets_clock=forgets_clock, keeps_combinations=False)
+        samples = make_buffer(shard.label.turns, recipe)
         for held_out in False, True:
             load_training_core().add_samples(samples, shard.to_record(), held_out)
         return sorted(sample.score for sample in first(samples.items, samples.count))

@@ -133,7 +133,10 @@ def test_the_quantised_network_agrees_with_the_float_one(
     assert (np.mean(gaps) < 8, max(gaps) < 50) == (True, True)
 
 
-def test_validation_comes_from_other_games(data_set, samples):
+def test_validation_comes_from_other_games(games):
+    data_set = Dataset(find_shards([games]), Recipe(keeps_combinations=False))
+    samples = data_set.load(data_set.sizes, "seed")
+
     def openings(buffer):
         crowded = (s for s in first(buffer.items, buffer.count) if s.pieces.nibbles[1] >> 32)
         return {(bytes(raw_bytes(sample.pieces)), sample.side) for sample in crowded}
