@@ -26,13 +26,13 @@ _V3 = frozenset(
     | {"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"}
 )
 _V4 = _V3 | {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}
-_IS_X86 = ARCHITECTURE == "x86_64"
+IS_X86 = ARCHITECTURE == "x86_64"
 # Their PEXT takes hundreds of cycles, where others take three. LLVM calls a Hygon `generic`, as it
 # does any CPU that is newer than itself; those give themselves away if they have AVX-512.
 _MICROCODED_PEXT = ("bdver4", "znver1", "znver2", "generic")
 
 LEVELS = (  # slowest first
-    CpuLevel("baseline", "x86-64" if _IS_X86 else "generic"),
+    CpuLevel("baseline", "x86-64" if IS_X86 else "generic"),
     CpuLevel("avx2", "x86-64-v3", _V3),
     CpuLevel("avx2-pext", "x86-64-v3", _V3, uses_pext=True),
     CpuLevel("avx512", "x86-64-v4", _V4, uses_pext=True),
@@ -41,7 +41,7 @@ LEVELS = (  # slowest first
 
 def buildable_levels() -> list[CpuLevel]:
     """The levels of this kind of CPU, whether or not this one has their instructions."""
-    return [level for level in LEVELS if _IS_X86 or not level.needs]
+    return [level for level in LEVELS if IS_X86 or not level.needs]
 
 
 def supported_levels() -> list[CpuLevel]:

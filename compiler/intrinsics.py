@@ -12,7 +12,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from compiler.jit import Function
-from compiler.record_types import ADDRESS, WORD
+from compiler.record_types import ADDRESS, WORD, item_address
 from compiler.records import Array, Record
 
 _INT32 = ir.IntType(32)
@@ -129,6 +129,16 @@ def _emit_prefetch(context: Any, builder: Any, signature: Any, address: Any) -> 
 @instruction(lambda memory: types.none(memory), _emit_prefetch)
 def prefetch(memory: Record | Array[Any]) -> None:
     """Start loading the first cache line of a record or an array."""
+
+
+def _emit_item_prefetch(context: Any, builder: Any, signature: Any, array: Any, index: Any) -> Any:
+    address = item_address(context, builder, signature.args[0], array, index)
+    return _emit_prefetch(context, builder, signature, address)
+
+
+@instruction(lambda array, index: types.none(array, types.int64), _emit_item_prefetch)
+def prefetch_item(array: Array[int], index: int) -> None:
+    """Start loading the cache line that holds an item."""
 
 
 def _size_of(record_type: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from llvmlite import binding as llvm
 
-from compiler.cpu import CpuLevel
+from compiler.cpu import IS_X86, CpuLevel
 from compiler.native import target_machine
 
 # Calls to `memset` and its like go through a table of addresses. The loader reserves room for such
@@ -45,6 +45,8 @@ def link(
     for name, symbol in exports.items():
         program.get_function(symbol).name = name
 
+    if IS_X86:  # or LLVM turns conditional moves back into branches, which a search makes random
+        llvm.set_option("", "-x86-cmov-converter=false")
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     # The kernels' loops are short, and those that deserve vectors spell them out.
     options.loop_vectorization = options.loop_interleaving = False

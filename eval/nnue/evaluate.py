@@ -7,7 +7,7 @@ The head also reads the counts of `eval.nnue.tactics`, unless the network is old
 """
 
 from bitboards.basics import opponent
-from bitboards.layout import Position
+from bitboards.layout import BLACK, WHITE, Position
 from bitboards.position import occupancy
 from compiler.jit import inline
 from eval.layout import (
@@ -41,10 +41,10 @@ from eval.nnue.vectors import (
 @inline
 def evaluate_network(evaluator: Evaluator, position: Position, ply: int) -> Score:
     network, bucket = evaluator.network, output_bucket(occupancy(position))
-    if network.head_inputs == HEAD_INPUTS:
+    catch_up(evaluator, position, ply, WHITE)
+    if network.head_inputs == HEAD_INPUTS:  # this only computes, while those two wait for memory
         find_tactics(evaluator.tactics, position)
-    for side in range(2):
-        catch_up(evaluator, position, ply, side)
+    catch_up(evaluator, position, ply, BLACK)
     weights, width = network.output_weights[bucket], network.width
     ours = evaluator.steps[ply].accumulators[position.side].sums
     theirs = evaluator.steps[ply].accumulators[opponent(position.side)].sums

@@ -45,7 +45,6 @@ def _connect(worker: Worker, node: Node, move: Move, placed: int) -> Node:
 @inline
 def descend(worker: Worker, node: Node, move: Move) -> Node:
     """Make a move, which is what counts as a node, and return the child."""
-    table.prefetch_child(worker.table, node, move)
     make_move(child_of(worker, node).position, node.position, move)
     worker.nodes += 1
     return _connect(worker, node, move, arrival(node.position, move))

@@ -4,9 +4,10 @@ There are butterfly history by squares, continuation history by earlier moves, p
 the pawn structure, and capture history.
 """
 
-from bitboards.basics import clamp, contains, origin_of, placement, route_of, target_of
-from bitboards.layout import NO_MOVE, NO_PIECE, Move, Position
+from bitboards.basics import clamp, contains, make_piece, origin_of, placement, route_of, target_of
+from bitboards.layout import NO_MOVE, NO_PIECE, NO_TYPE, Move, Position
 from bitboards.position import is_noisy, moving_piece, victim_type
+from compiler.intrinsics import prefetch_item
 from compiler.jit import inline, kernel
 from search.alphabeta.layout import (
     PAWN_SLOTS,
@@ -82,6 +83,17 @@ def quiet_history(worker: Worker, node: Node, move: Move) -> int:
 @inline
 def _pawn_scores(worker: Worker, node: Node) -> ByPlacement:
     return worker.histories.pawn[node.position.pawn_key & (PAWN_SLOTS - 1)]
+
+
+@inline
+def prefetch_histories(worker: Worker, node: Node) -> None:
+    """The mover's part of the rows that seldom stay in the cache. A line holds half the board."""
+    for piece_type in range(NO_TYPE):
+        for square in (0, 32):
+            placed = placement(make_piece(node.position.side, piece_type), square)
+            prefetch_item(_pawn_scores(worker, node), placed)
+            prefetch_item(_continuations(worker, node, 1), placed)
+            prefetch_item(_continuations(worker, node, 2), placed)
 
 
 @inline

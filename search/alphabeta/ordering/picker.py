@@ -13,14 +13,15 @@ from bitboards.moves.legality import is_legal
 from bitboards.position import checking_squares, is_noisy, moving_piece
 from compiler.jit import inline, kernel
 from eval.exchange import material_gain, see_reaches
-from search.alphabeta.layout import MovePicker, Node, Worker
-from search.alphabeta.ordering.history import noisy_history, ordering_history
+from search.alphabeta.layout import Node, Worker
+from search.alphabeta.ordering.history import noisy_history, ordering_history, prefetch_histories
 from search.alphabeta.ordering.selection import index_of_best
 from search.alphabeta.ordering.threats import find_posts, threat_bonus
 from search.alphabeta.table import prefetch_child, stored_move
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, LIST_QUIETS, QUIETS, LOSING_NOISY = range(6)
 ANY_EXCHANGE = -10_000
+_MOVE_MASK = (1 << MOVE_BITS) - 1
 _LARGEST_SCORE = (1 << 31 - MOVE_BITS) - 1
 
 
@@ -52,14 +53,24 @@ def _scored(move: Move, score: int) -> int:
 
 
 @inline
-def _take_best(picker: MovePicker) -> Move:
-    """Most nodes need only a move or two, so selecting beats sorting."""
-    moves, cursor = picker.list.moves, picker.cursor
-    index = index_of_best(picker.list, cursor)
-    best = moves[index]
-    moves[index] = moves[cursor]
-    picker.cursor, picker.score = cursor + 1, best >> MOVE_BITS
-    return best & ((1 << MOVE_BITS) - 1)
+def _bring_best_forward(worker: Worker, node: Node) -> None:
+    """Most nodes need only a few moves, so selecting beats sorting."""
+    moves, cursor = node.picker.list.moves, node.picker.cursor
+    if cursor < node.picker.list.count:
+        index = index_of_best(node.picker.list, cursor)
+        best = moves[index]
+        moves[index], moves[cursor] = moves[cursor], best
+        prefetch_child(worker.table, node, best & _MOVE_MASK)
+
+
+@inline
+def _take_best(worker: Worker, node: Node) -> Move:
+    """The next best is chosen now, so that its table entry arrives while this one is searched."""
+    picker = node.picker
+    best = picker.list.moves[picker.cursor]
+    picker.cursor, picker.score = picker.cursor + 1, best >> MOVE_BITS
+    _bring_best_forward(worker, node)
+    return best & _MOVE_MASK
 
 
 @inline
@@ -71,6 +82,7 @@ def _list_noisy(worker: Worker, node: Node) -> None:
         move = moves[index]
         gain = worker.tuning.victim_weight * material_gain(node.position, move)
         moves[index] = _scored(move, gain + noisy_history(worker, node, move))
+    _bring_best_forward(worker, node)
 
 
 @inline
@@ -95,6 +107,7 @@ def _list_quiets(worker: Worker, node: Node) -> None:
     add_quiet_moves(picker.list, node.position, node.threatened)
     for index in range(picker.cursor, picker.list.count):
         moves[index] = _scored(moves[index], _promise(worker, node, moves[index]))
+    _bring_best_forward(worker, node)
 
 
 @inline
@@ -103,10 +116,9 @@ def _next_good_noisy(worker: Worker, node: Node) -> Move:
     picker = node.picker
     leniency = worker.tuning.exchange_leniency * picker.wants_losing
     while picker.cursor < picker.list.count:
-        move = _take_best(picker)
+        move = _take_best(worker, node)
         if move == picker.table_move:
             continue
-        prefetch_child(worker.table, node, move)
         threshold = picker.exchange_threshold - (picker.score * leniency >> 10)
         is_underpromotion = is_promotion(move) and promoted_type(move) != QUEEN
         if not is_underpromotion and see_reaches(node.position, move, threshold):
@@ -117,9 +129,10 @@ def _next_good_noisy(worker: Worker, node: Node) -> Move:
 
 
 @inline
-def _next_quiet(picker: MovePicker) -> Move:
+def _next_quiet(worker: Worker, node: Node) -> Move:
+    picker = node.picker
     while picker.wants_quiets and picker.cursor < picker.list.count:
-        move = _take_best(picker)
+        move = _take_best(worker, node)
         if move != picker.table_move and move != picker.killer:
             return move
     return NO_MOVE
@@ -149,6 +162,8 @@ def next_move(worker: Worker, node: Node) -> Move:
         if move != NO_MOVE or not picker.wants_losing:
             return move
         picker.stage = LIST_QUIETS
+        prefetch_child(worker.table, node, picker.killer)
+        prefetch_histories(worker, node)
         find_posts(node.threats, node.position)
         if picker.wants_quiets and _is_killer_usable(node):
             picker.score = worker.tuning.killer_bonus + _promise(worker, node, picker.killer)
@@ -158,9 +173,8 @@ def next_move(worker: Worker, node: Node) -> Move:
         if picker.wants_quiets:
             _list_quiets(worker, node)
     if picker.stage == QUIETS:
-        move = _next_quiet(picker)
+        move = _next_quiet(worker, node)
         if move != NO_MOVE:
-            prefetch_child(worker.table, node, move)
             return move
         picker.stage, picker.cursor = LOSING_NOISY, 0
     if picker.cursor == picker.deferred or not picker.wants_losing:
