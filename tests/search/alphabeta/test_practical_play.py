@@ -74,9 +74,9 @@ def test_traps_change_the_move_only_for_one_that_is_nearly_as_good(lost_position
 
 
 def gain(engine, uci, rating, misjudged=0):
-    """Of White's move after 1.e4 c5 2.Nf3 d6 3.c3 Nf6."""
+    """Of White's move in the French Defence."""
     board, pool = chess.Board(), engine._pool
-    for san in ["e4", "c5", "Nf3", "d6", "c3", "Nf6"]:
+    for san in ["e4", "e6", "d4", "d5", "e5", "c5", "c3", "Nc6", "Nf3", "Qb6", "Bd3", "cxd4"]:
         board.push_san(san)
     engine.new_game()
     found = engine.search(board, Limit(depth=14), root_moves=[chess.Move.from_uci(uci)])
@@ -88,14 +88,14 @@ def gain(engine, uci, rating, misjudged=0):
 
 
 def test_a_move_gains_by_a_natural_reply_that_loses_and_only_against_a_player_who_misses_it(engine):
-    """After 4.Be2 the pawn on e4 seems free, but 5.Qa4+ wins the knight that takes it."""
-    others = gain(engine, "f1d3", 1200), gain(engine, "f1e2", 2600)
-    assert gain(engine, "f1e2", 1200) > max(others) + 10
+    """After 7.cxd4 that pawn seems free, but 7...Nxd4 8.Nxd4 Qxd4 9.Bb5+ wins the queen."""
+    others = gain(engine, "e1g1", 1200), gain(engine, "c3d4", 2600)
+    assert gain(engine, "c3d4", 1200) > max(others) + 10
 
 
 def test_a_score_that_was_too_low_is_not_taken_for_the_opponent_s_error(engine):
-    exact = gain(engine, "f1d3", 2000)
-    assert gain(engine, "f1d3", 2000, misjudged=-60) == pytest.approx(exact, abs=5)
+    exact = gain(engine, "e1g1", 2000)
+    assert gain(engine, "e1g1", 2000, misjudged=-60) == pytest.approx(exact, abs=5)
 
 
 def test_analysis_is_left_alone(lost_positions):
