@@ -31,6 +31,10 @@ HEAD_INPUTS_BY_VERSION = 0, GROUPS, HEAD_INPUTS  # from version 1 on
 _LARGEST_FILE = 2 * (MAX_KING_BUCKETS + 1) * INPUTS * MAX_WIDTH
 
 
+def bucket_count(king_buckets: bytes) -> int:
+    return max(king_buckets) + 1
+
+
 @dataclass(frozen=True)
 class NetworkFile:
     """A network's shape, and its parameters as little-endian bytes."""
@@ -55,7 +59,7 @@ class NetworkFile:
         return hashlib.sha256(self.encode()).hexdigest()[:12]
 
     def encode(self) -> bytes:
-        buckets = max(self.king_buckets) + 1
+        buckets = bucket_count(self.king_buckets)
         shape = _SHAPE.pack(self.width, buckets, OUTPUT_BUCKETS, self.king_buckets)
         parts = self.hidden_weights, self.hidden_biases, self.output_weights, self.output_biases
         body = b"".join((shape, *parts, self.head_weights, self.head_biases, self.head_outputs))
@@ -101,7 +105,7 @@ def decode_network(content: bytes) -> NetworkFile:
     width, buckets, outputs, king_buckets = _SHAPE.unpack_from(content, SEAL.size)
     if width % LANES or not 0 < width <= MAX_WIDTH:
         raise FormatError(f"its width, {width}, is not a multiple of {LANES} up to {MAX_WIDTH}")
-    if outputs != OUTPUT_BUCKETS or buckets != max(king_buckets) + 1 or buckets > MAX_KING_BUCKETS:
+    if outputs != OUTPUT_BUCKETS or not bucket_count(king_buckets) == buckets <= MAX_KING_BUCKETS:
         raise FormatError(f"its {buckets} king and {outputs} output buckets are not supported")
 
     sizes = [2 * buckets * INPUTS * width, 2 * width, 4 * outputs * width, 4 * outputs]

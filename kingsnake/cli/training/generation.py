@@ -33,6 +33,8 @@ def _given_plan(flags: Flags) -> Json:
     given |= {"self_play": settings_in(flags), "recipe": given_in(flags, Recipe)}
     if flags["epochs"]:
         given["has_fixed_epochs"] = True
+    if flags["rate"] is not None:
+        given["inherited_positions"] = 0
     if flags["tc"] or flags["match_nodes"]:
         given["match_clock"] = flags["tc"] and str(flags["tc"])
     return given

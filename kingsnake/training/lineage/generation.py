@@ -154,15 +154,19 @@ class Generation:
             return
         self._begin("training", f"training {out.name}, {method.shape}")
         lineage, recipe = self._lineage, self._plan.recipe
-        recipe = replace(recipe, epochs=recipe.epochs * method.length)
         start = read_network(lineage.contender) if lineage.contender else None
         if start and not method.shape.holds(shape_of(start)):
             _log.warning(f"starting from noise, since a network {shape_of(start)} cannot shrink")
             start = None
         model = NetworkModel.to_train(start, method.shape, recipe)
         in_use = (shards for name, shards in lineage.games().items() if name not in method.dropped)
-        shards = [path for folder in in_use for path in folder]
-        Training(model, shards, recipe, out, self._threads).run(self._progress, self._meter.update)
+        sizes = {path: size for shards in in_use for path, size in shards.items()}
+        recipe = replace(recipe, epochs=recipe.epochs * method.length)
+        if start and (inherited := self._plan.inherited_positions):  # or it would forget those
+            positions = sum(sizes.values())
+            recipe = replace(recipe, rate=recipe.rate * positions / (positions + inherited))
+        training = Training(model, [*sizes], recipe, out, self._threads)
+        training.run(self._progress, self._meter.update)
 
     def _match(
         self, name: str, challenger: Contestant, holder: Contestant, games: int, seeds: int

@@ -17,6 +17,7 @@ from kingsnake.training.lineage.plan import read_plan
 from kingsnake.training.runs import LINEAR, name_of
 
 _log = logging.getLogger(__name__)
+_SHIPPED_POSITIONS = 1_000_000_000  # roughly, behind the shipped network
 
 
 class Lineage:
@@ -83,7 +84,11 @@ class Lineage:
         if founder and not (self.folder / files.FOUNDER).exists():
             write_atomically(self.folder / files.FOUNDER, founder.encode())
         first_opponent = self.records[0]["opponent"] if self._winner else name_of(founder)
-        self.plan = replace(self.plan, founder=first_opponent)
+        inherited = self.plan.inherited_positions
+        if inherited is None:
+            is_heir = founder == read_network(SHIPPED_NETWORK) and not self.home(1).exists()
+            inherited = _SHIPPED_POSITIONS if is_heir else 0
+        self.plan = replace(self.plan, founder=first_opponent, inherited_positions=inherited)
         files.write_json(self.folder / files.PLAN, asdict(self.plan))
         self._publish(founder)
 

@@ -31,6 +31,7 @@ class Plan:
     self_play: Settings = field(default_factory=Settings)
     recipe: Recipe = field(default_factory=Recipe)
     founder: str | None = None  # the first best network's name
+    inherited_positions: int | None = None  # that the founder learned from, and that are gone
     syzygy: str | None = None
     earlier: tuple[str, ...] = ()  # folders of games from elsewhere, oldest first
     positions: int | None = None  # to play in a generation

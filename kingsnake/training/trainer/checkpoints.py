@@ -13,7 +13,7 @@ import numpy as np
 from engine.errors import UserError
 from eval.layout import INPUTS, LANES, OUTPUT_BUCKETS
 from eval.linear.weights import read_weights
-from eval.nnue.network_file import HEAD_INPUTS_BY_VERSION
+from eval.nnue.network_file import HEAD_INPUTS_BY_VERSION, bucket_count
 from eval.versions import Format, FormatError
 from kingsnake.outputs import write_atomically
 from kingsnake.training.trainer.descent import GradientDescent
@@ -66,7 +66,7 @@ def save_checkpoint(path: Path, journal: Journal, descent: GradientDescent) -> N
 
 
 def _model_with(size: int, king_buckets: bytes) -> Model:
-    per_neuron = INPUTS * (max(king_buckets) + 1) + 1 + 2 * OUTPUT_BUCKETS
+    per_neuron = INPUTS * bucket_count(king_buckets) + 1 + 2 * OUTPUT_BUCKETS
     width = size // (LANES * per_neuron) * LANES  # the other parameters are less than a slice
     networks = (NetworkModel(width, king_buckets, inputs) for inputs in HEAD_INPUTS_BY_VERSION)
     models: list[Model] = [LinearModel(read_weights()), PolicyModel(), *networks]

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from compiler.records import allocate
 from eval.layout import INPUTS, LANES
+from eval.nnue.network_file import bucket_count
 from kingsnake.training.kernels.core import load_training_core
 from kingsnake.training.kernels.layout import (
     MOMENTUM_DECAY,
@@ -24,7 +25,7 @@ class GradientDescent:
     """A model with its optimiser. The same batches on as many threads give the same model."""
 
     def __init__(self, model: Model, threads: int, recipe: Recipe) -> None:
-        size, buckets = len(model.values), max(model.king_buckets) + 1
+        size, buckets = len(model.values), bucket_count(model.king_buckets)
         self.model, self.steps = model, 0
         self._weight_decay = 0.0 if isinstance(model, LinearModel) else recipe.weight_decay
         self._smoothing, self._first_layer = recipe.smoothing, INPUTS * buckets * model.width

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.errors import UserError
 from eval.layout import HIDDEN_SCALE, INPUTS, OUTPUT_BUCKETS
-from eval.nnue.network_file import NetworkFile
+from eval.nnue.network_file import NetworkFile, bucket_count
 
 INITIAL_SPREAD = 0.06  # some thirty inputs are on, so sums start well inside the active range
 
@@ -35,7 +35,7 @@ FIRST_SHAPE = Shape(256, 1)  # of a network that starts from noise
 
 
 def shape_of(network: NetworkFile) -> Shape:
-    return Shape(network.width, max(network.king_buckets) + 1)
+    return Shape(network.width, bucket_count(network.king_buckets))
 
 
 def king_bucket_layout(count: int) -> bytes:

@@ -23,7 +23,7 @@ from eval.layout import (
 )
 from eval.linear.terms import FEATURE_COUNT
 from eval.linear.weights import format_weights
-from eval.nnue.network_file import NetworkFile
+from eval.nnue.network_file import NetworkFile, bucket_count
 from eval.policy.layout import BIAS, HIDDEN_ROWS, PIECES, ROWS, WIDTH, Policy
 from eval.policy.policy_file import encode_policy
 from kingsnake.training.kernels.core import load_training_core
@@ -73,7 +73,7 @@ class NetworkModel:
         self, width: int, king_buckets: bytes = bytes(64), head_inputs: int = HEAD_INPUTS
     ) -> None:
         self.width, self.king_buckets, self.head_inputs = width, king_buckets, head_inputs
-        inputs, outputs = INPUTS * (max(king_buckets) + 1), OUTPUT_BUCKETS
+        inputs, outputs = INPUTS * bucket_count(king_buckets), OUTPUT_BUCKETS
         self._parts = (
             _Part("hidden_weights", inputs * width, HIDDEN_SCALE),
             _Part("hidden_biases", width, HIDDEN_SCALE),
@@ -149,7 +149,7 @@ class NetworkModel:
         return {p.name: flat[end - p.size : end] for p, end in zip(self._parts, ends, strict=True)}
 
     def equip(self, learner: Learner, gradients: Parameters) -> None:
-        learner.width, learner.inputs = self.width, INPUTS * (max(self.king_buckets) + 1)
+        learner.width, learner.inputs = self.width, INPUTS * bucket_count(self.king_buckets)
         learner.head_inputs = self.head_inputs
         raw_bytes(learner.king_buckets)[:] = self.king_buckets
         self._point(learner.values, self.values)

@@ -11,6 +11,7 @@ from typing import Any
 
 from bench.progress import Progress, Report
 from engine.errors import UserError
+from eval.nnue.network_file import bucket_count
 from kingsnake.outputs import write_atomically
 from kingsnake.plots import plot_losses
 from kingsnake.training.trainer.checkpoints import ADVICE, Journal, read_checkpoint, save_checkpoint
@@ -31,7 +32,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def _shape_of(model: Model) -> dict[str, Any]:
-    buckets = max(model.king_buckets) + 1
+    buckets = bucket_count(model.king_buckets)
     kinds = {"linear": isinstance(model, LinearModel), "policy": isinstance(model, PolicyModel)}
     return {**kinds, "width": model.width, "king_buckets": buckets}
 

@@ -262,3 +262,23 @@ def test_games_that_were_taken_in_are_not_played_again_and_its_own_stay_its_own(
     assert "a larger --count" in kingsnake("generation", folder, *flags).stderr
     (folder / "lineage.json").unlink()
     assert read_plan(folder) == Plan()
+
+
+def test_few_games_train_the_shipped_network_gently_unless_a_rate_is_given(tmp_path, blind):
+    def rate(name, *flags):
+        small = "--positions", 999, "--nodes", 20, "--games", 2, "--match-nodes", 50
+        (record,) = run(tmp_path / name, *small, *flags)
+        report = tmp_path / name / "generation-001" / "candidate.nnue.json"
+        return json.loads(report.read_bytes())["rate"], record["positions"]
+
+    gentle, positions = rate("shipped")
+    assert gentle == pytest.approx(Recipe.rate * positions / 1e9, rel=0.01)
+    assert rate("given", "--rate", 0.002)[0] == 0.002
+    assert rate("own", "--network", blind)[0] == Recipe.rate
+
+
+def test_a_lineage_that_began_without_the_gentle_rate_goes_on_without(tmp_path):
+    (tmp_path / "generation-001").mkdir()
+    lineage = Lineage(tmp_path)
+    lineage.begin(read_network(SHIPPED_NETWORK))
+    assert read_plan(tmp_path).inherited_positions == 0
