@@ -87,6 +87,8 @@ def test_a_dropped_or_closed_engine_frees_its_memory_at_once():
         before = megabytes()
         used(Engine({"Hash": 256, "Threads": 2}))
         assert megabytes() < before + 50
+        used(Engine({"Hash": 256, "Practical Play": True}))
+        assert megabytes() < before + 50
         with Engine({"Hash": 256}) as engine:
             used(engine)
             with contextlib.suppress(ZeroDivisionError):

@@ -82,6 +82,13 @@ def test_engines_come_from_cute_chess_s_file_with_their_folders_and_options(tmp_
     assert (first.options, other.command) == ((("margin", "2"),), ("kingsnake",))
 
 
+@pytest.mark.parametrize("arguments", ["--book 'my book'", ["--book", "my book"]])
+def test_an_engine_s_arguments_are_a_list_or_one_string(tmp_path, arguments):
+    path = tmp_path / "engines.json"
+    path.write_text(json.dumps([{"name": "a", "command": "engine", "arguments": arguments}]))
+    assert read_engines(path, [])[0].command == ("engine", "--book", "my book")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [("[{", "not JSON"), ('{"name": "a"}', "must list"), ('[{"name": "a"}]', "must list")],

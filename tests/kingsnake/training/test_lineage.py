@@ -282,3 +282,11 @@ def test_a_lineage_that_began_without_the_gentle_rate_goes_on_without(tmp_path):
     lineage = Lineage(tmp_path)
     lineage.begin(read_network(SHIPPED_NETWORK))
     assert read_plan(tmp_path).inherited_positions == 0
+
+
+def test_a_window_does_not_bring_back_the_earlier_games_that_were_dropped(games, tmp_path):
+    lineage = Lineage(tmp_path, {"window": 1, "earlier": [str(games)]})
+    lineage.records = [{"method": asdict(Method(Shape(64, 1), dropped=(str(games),)))}]
+    Generation(lineage, SimpleNamespace(submit=None, capacity=1), 1, progress)._decide()
+    dropped = files.read_progress(lineage.home(2))["method"]["dropped"]
+    assert dropped == [str(games), "generation-001"]

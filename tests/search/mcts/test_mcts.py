@@ -100,3 +100,16 @@ def test_it_finds_its_way_into_the_tables_and_wins_there(data):
     while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
         board.push(engine.search(board, Limit(nodes=2000)).move)
     assert board.result() == "1-0"
+
+
+def test_what_happens_on_the_stack_between_iterations_changes_nothing(mcts):
+    def wander(result):
+        core, worker = mcts._pool.core, mcts._pool.leader
+        core.make_move(
+            worker.stack[1].position, worker.stack[0].position, worker.root_moves.moves[0]
+        )
+
+    board, limit = chess.Board(KIWIPETE), Limit(nodes=50_000)
+    undisturbed = mcts.search(board, limit).lines
+    mcts.new_game()
+    assert mcts.search(board, limit, on_progress=wander).lines == undisturbed
