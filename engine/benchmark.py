@@ -7,7 +7,7 @@ import chess
 from engine.api import Control, Engine, Limit
 
 # A change that moves this number changes play. Its commit says so, and why.
-EXPECTED_NODES = 1785313
+EXPECTED_NODES = 1825590
 DEPTH = 16
 
 POSITIONS = (
