@@ -8,14 +8,14 @@ from importlib.machinery import ModuleSpec, PathFinder
 from typing import NoReturn
 
 _PACKAGES = "kingsnake", "bench", "engine", "search", "eval", "bitboards", "compiler"
+_HERE = os.path.dirname(__file__)  # noqa: PTH120 (`pathlib` would delay `uciok`)
 
 
 class _OwnPackages:
     """Finds our packages beside this file, whatever of the same name is on the user's path."""
 
     def find_spec(self, name: str, *details: object) -> ModuleSpec | None:
-        here = os.path.dirname(__file__)  # noqa: PTH120 (`pathlib` would delay `uciok`)
-        return PathFinder.find_spec(name, [here]) if name in _PACKAGES else None
+        return PathFinder.find_spec(name, [_HERE]) if name in _PACKAGES else None
 
 
 sys.meta_path.insert(0, _OwnPackages())

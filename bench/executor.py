@@ -8,15 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from bench.workers import LostWorkError, Workers
 from engine.errors import UserError
 from engine.resources import require_full_install
 
 _log = logging.getLogger(__name__)
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
 
 _CONNECTION_TIMEOUT = 10
 _CAPACITY_CHECK_INTERVAL = 1.0
@@ -30,7 +28,9 @@ class Executor:
     submit: Callable[..., futures.Future[Any]]
     capacity: Callable[[], int]  # how many jobs can run at once, just now
 
-    def run(self, work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+    def run[Job, Outcome](
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[Outcome]:
         """Outcomes in the order that they end. A job is drawn only once there is room for it."""
         remaining, running = iter(jobs), set[futures.Future[Outcome]]()
         while True:

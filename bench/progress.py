@@ -3,5 +3,6 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-Report = Callable[[int, str], None]  # how much is done, and the result so far
-Progress = Callable[[str, int | None], AbstractContextManager[Report]]  # given the unit and total
+type Report = Callable[[int, str], None]  # how much is done, and the result so far
+# Given the unit and total.
+type Progress = Callable[[str, int | None], AbstractContextManager[Report]]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bitboards.layout import FILE_A, WHITE, Bitboard, Colour, Square, as_signed
 
-Step = tuple[int, int]  # files, ranks
+type Step = tuple[int, int]  # files, ranks
 
 LINE_STEPS = ((1, 0), (0, 1), (1, 1), (-1, 1))
 RANK, FILE, DIAGONAL, ANTIDIAGONAL = range(4)

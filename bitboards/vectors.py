@@ -13,7 +13,7 @@ from numba import types
 
 from bitboards.layout import ALL_SQUARES, FILE_A, FILE_H, Bitboard
 from compiler.intrinsics import call_llvm, instruction
-from compiler.jit import Function, inline
+from compiler.jit import inline
 from compiler.record_types import WORD, item_address
 from compiler.records import Array
 from compiler.vector_types import VECTOR_TYPES, VectorType, as_vector
@@ -76,7 +76,7 @@ def lane(boards: Boards, index: int) -> Bitboard:
     """One of the eight. The opponent's begin at `OPPONENTS`."""
 
 
-def _exchanging(distance: int) -> Callable[[Function], Function]:
+def _exchanging[Function: Callable[..., Any]](distance: int) -> Callable[[Function], Function]:
     lanes = _INDICES([index ^ distance for index in range(BOARDS)])
     return instruction(
         lambda boards: _BOARDS(_BOARDS),

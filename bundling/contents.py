@@ -11,7 +11,7 @@ from compiler.cpu import buildable_levels
 from engine.resources import usable_cores
 from search.core import PROGRAM
 
-Placed = tuple[str, str]  # a file, and its folder in the bundle
+type Placed = tuple[str, str]  # a file, and its folder in the bundle
 
 # The compiler, and what libraries import only for work that Kingsnake never gives them.
 EXCLUDED = ["numba", "setuptools", "readline", "curses", "sqlite3", "tkinter", "unittest"]

@@ -15,7 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WORKSPACE = Path.home() / ".cache" / "kingsnake-bundling"
 
-_VERSION = "3.12"
+_VERSION = (ROOT / ".python-version").read_text().strip()
+_WINDOWS_VERSION = "3.14"  # no conda-forge build of 3.15 for Windows was to be had
 _ARM_LIBRARIES = "/usr/aarch64-linux-gnu"  # Debian's libc6-arm64-cross
 # A new Windows does not have these, so Wine must not stand in for them.
 _REDISTRIBUTABLES = "msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1,vcomp140"
@@ -70,10 +71,10 @@ def uv(*arguments: str | Path) -> None:
     run(_conda_prefix("linux-64", "uv") / "bin" / "uv", "--quiet", *arguments)
 
 
-def _install_dependencies(folder: Path, platform: str, *flags: str) -> None:
-    system = "--python-platform", platform, "--python-version", _VERSION
+def _install_dependencies(folder: Path, platform: str, version: str = _VERSION) -> None:
+    system = "--python-platform", platform, "--python-version", version
     wanted = "--requirements", "pyproject.toml", "--group", "bundle"
-    uv("pip", "install", "--upgrade", "--target", folder, *system, *wanted, *flags)
+    uv("pip", "install", "--upgrade", "--target", folder, *system, *wanted)
 
 
 def linux() -> Python:
@@ -102,11 +103,11 @@ def wine_variables(prefix: Path) -> dict[str, str]:
 
 def windows() -> Python:
     """Under Wine."""
-    prefix = _conda_prefix("win-64", f"python={_VERSION}")
+    prefix = _conda_prefix("win-64", f"python={_WINDOWS_VERSION}")
     shutil.rmtree(prefix / "lib", ignore_errors=True)  # pip's, which Wine would take for `Lib`
     (prefix / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # optional, and Wine 8 cannot run it
     packages = prefix / "Lib" / "site-packages"
-    _install_dependencies(packages, "x86_64-pc-windows-msvc", "--overrides", "bundling/wine.txt")
+    _install_dependencies(packages, "x86_64-pc-windows-msvc", _WINDOWS_VERSION)
     (packages / "wine.pth").write_text("import _winapi; del _winapi.CopyFile2\n")  # likewise
     variables = wine_variables(WORKSPACE / "wine")
     variables["WINEPATH"] = f"Z:{prefix / 'Library' / 'bin'}"

@@ -11,7 +11,6 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from compiler.jit import Function
 from compiler.record_types import ADDRESS, WORD, item_address
 from compiler.records import Array, Record
 
@@ -20,7 +19,7 @@ _WIDE = ir.IntType(128)
 _ZERO_IS_UNDEFINED = ir.IntType(1)(1)
 
 
-def instruction(
+def instruction[Function: Callable[..., Any]](
     typing: Callable[..., Any], emit: Callable[..., Any]
 ) -> Callable[[Function], Function]:
     """Give a declared function its machine code.
@@ -53,7 +52,9 @@ def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _on_words(emit: Callable[..., Any]) -> Callable[[Function], Function]:
+def _on_words[Function: Callable[..., Any]](
+    emit: Callable[..., Any],
+) -> Callable[[Function], Function]:
     """An instruction from integers to an integer."""
     return instruction(
         lambda *given: types.int64(*[types.int64] * len(given)),
@@ -98,7 +99,7 @@ def scale_below(random_bits: int, limit: int) -> int:
     """Map 64 random bits evenly onto `range(limit)`, without a division."""
 
 
-def _on_floats(name: str) -> Callable[[Function], Function]:
+def _on_floats[Function: Callable[..., Any]](name: str) -> Callable[[Function], Function]:
     return instruction(
         lambda given: types.float64(types.float64),
         lambda context, builder, signature, x: call_llvm(builder, f"llvm.{name}.f64", x.type, x),

@@ -10,7 +10,7 @@ This package holds every use of Numba's internals.
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, update_wrapper
 from types import ModuleType
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, cast, get_type_hints
 
 from llvmlite import binding as llvm
 from numba import types
@@ -26,9 +26,7 @@ from compiler.record_types import numba_type
 from compiler.records import ctype_of
 from compiler.vector_types import VECTOR_TYPES
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-_KERNELS: dict[str, "Kernel"] = {}
+_KERNELS: dict[str, Kernel] = {}
 
 
 @cache
@@ -124,11 +122,11 @@ def link_kernels(entry_points: dict[str, Kernel]) -> llvm.ModuleRef:
         return link(symbols, lambda symbol: _KERNELS[symbol].module, target_level())
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function. LLVM decides whether to inline it."""
     return cast(Function, Kernel(function, is_inline=False))
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a small or hot function into each of its callers."""
     return cast(Function, Kernel(function, is_inline=True))

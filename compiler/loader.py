@@ -11,11 +11,11 @@ from compiler.cache import INSTALLED_CODE, IS_BUNDLE, Program, code_name, read_c
 from compiler.cpu import CpuLevel, chosen_level
 from compiler.native import MachineCode
 
-Notify = Callable[[str], None]
+type Notify = Callable[[str], None]
 
 COMPILING = "compiling for this machine; this normally happens once"
 FULL_INSTALL = (
-    "the full install: with Python 3.11 or later, run `pip install source.tar.gz` in this "
+    "the full install: with Python 3.15 or later, run `pip install source.tar.gz` in this "
     "bundle's folder (see docs/setup.md there)"
 )
 

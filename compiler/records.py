@@ -24,19 +24,20 @@ from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast, get_a
 CACHE_LINE = 64
 HUGE_PAGE = 2 << 20
 
-T = TypeVar("T")
-
 Int8 = Annotated[int, ctypes.c_int8]
 Int16 = Annotated[int, ctypes.c_int16]
 Int32 = Annotated[int, ctypes.c_int32]
 UInt8 = Annotated[int, ctypes.c_uint8]
-Link = Annotated[T, "link"]
-Volatile = Annotated[T, "volatile"]  # another thread writes it, so every read goes to memory
+
+# Plain aliases, which unlike those of the `type` statement leave their notes in an annotation.
+Held = TypeVar("Held")
+Link = Annotated[Held, "link"]
+Volatile = Annotated[Held, "volatile"]  # another thread writes it, so every read goes to memory
 
 _PLAIN_TYPES = {int: ctypes.c_int64, bool: ctypes.c_bool, float: ctypes.c_float}
 
 
-class Array(Protocol[T]):
+class Array[T](Protocol):
     """A run of values. Kernels index it from zero; negative indices do not wrap."""
 
     def __getitem__(self, index: int, /) -> T: ...
@@ -127,7 +128,7 @@ def size_of(record_class: type[Record]) -> int:
     return ctypes.sizeof(cast(Any, record_class))
 
 
-def allocate(record_class: type[T]) -> T:
+def allocate[T](record_class: type[T]) -> T:
     """A zeroed record that starts on a page boundary, in huge pages if it is large."""
     ctype = cast(Any, record_class)
     size = ctypes.sizeof(ctype)
@@ -148,7 +149,7 @@ def allocate_array(item: Any, length: int) -> Array[Any]:
     return cast("Array[Any]", allocate(ctype_of(item) * length))
 
 
-def view_as(record_class: type[T], memory: Array[Any], start: int = 0) -> Array[T]:
+def view_as[T](record_class: type[T], memory: Array[Any], start: int = 0) -> Array[T]:
     """An array's memory as records of a class, from the one numbered `start` on."""
     ctype, block = cast(Any, record_class), cast(Any, memory)
     count = ctypes.sizeof(block) // ctypes.sizeof(ctype) - start
@@ -179,6 +180,6 @@ def zero(memory: Record | Array[Any]) -> None:
     ctypes.memset(ctypes.addressof(block), 0, ctypes.sizeof(block))
 
 
-def first(array: Array[T], count: int) -> Iterator[T]:
+def first[T](array: Array[T], count: int) -> Iterator[T]:
     """The first `count` items of an array."""
     return (array[index] for index in range(count))

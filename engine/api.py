@@ -113,7 +113,7 @@ class Engine:
     def search(
         self,
         board: chess.Board,
-        limit: "Limit | chess.engine.Limit",
+        limit: "Limit | chess.engine.Limit",  # noqa: UP037 (`inspect` would evaluate it)
         *,
         lines: int | None = None,
         root_moves: Iterable[chess.Move] = (),

@@ -25,5 +25,5 @@ def book_move(path: Path, board: chess.Board, takes_best: bool) -> chess.Move | 
     try:
         with chess.polyglot.open_reader(path) as book:
             return (book.find if takes_best else book.weighted_choice)(board).move
-    except (OSError, ValueError, IndexError):
+    except OSError, ValueError, IndexError:
         return None

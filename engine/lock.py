@@ -2,9 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from typing import ParamSpec
-
-P = ParamSpec("P")
 
 
 class EngineLock:
@@ -25,7 +22,7 @@ class EngineLock:
     def __exit__(self, *details: object) -> None:
         self._lock.release()
 
-    def excluding(self, callback: Callable[P, None] | None) -> Callable[P, None] | None:
+    def excluding[**P](self, callback: Callable[P, None] | None) -> Callable[P, None] | None:
         """The same callback, marked as one that cannot have a turn."""
         if callback is None:
             return None

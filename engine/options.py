@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-Value = int | bool | str | None
+type Value = int | bool | str | None
 
 EMPTY = "<empty>"
 

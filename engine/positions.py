@@ -7,7 +7,8 @@ from bitboards.layout import FIFTY_MOVES, Move, Position
 
 LONGEST_GAME = 20_000  # plies; the rules end any game before 18,000
 
-GameHistory = tuple[Position, list[Move]]  # the outline of an earlier position, and the moves since
+# The outline of an earlier position, and the moves since.
+type GameHistory = tuple[Position, list[Move]]
 
 
 def why_unplayable(board: chess.Board) -> str | None:

@@ -16,7 +16,7 @@ NETWORK_OUTCOMES = Path(__file__).with_name("network_outcomes.json")
 LINEAR_OUTCOMES = Path(__file__).with_name("linear_outcomes.json")
 KNOTS = (8, 16, 24, 32)  # numbers of pieces; between them the parameters change in a straight line
 
-Chances = tuple[int, int, int]  # to win, draw and lose, in thousandths
+type Chances = tuple[int, int, int]  # to win, draw and lose, in thousandths
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def _can_draw(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _figure(path: Path, width: float, height: float) -> Iterator["Figure"]:
+def _figure(path: Path, width: float, height: float) -> Iterator[Figure]:
     from matplotlib.figure import Figure
 
     figure, image = Figure(figsize=(width, height), layout="constrained"), io.BytesIO()
@@ -35,7 +35,7 @@ def _figure(path: Path, width: float, height: float) -> Iterator["Figure"]:
 
 
 @contextlib.contextmanager
-def _chart(path: Path, across: str, up: str) -> Iterator["Axes"]:
+def _chart(path: Path, across: str, up: str) -> Iterator[Axes]:
     with _figure(path, 7, 4) as figure:
         axes = figure.subplots()
         axes.set(xlabel=across, ylabel=up)

@@ -9,16 +9,12 @@ import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
-
-State = TypeVar("State")
-Action = TypeVar("Action")
-Search = TypeVar("Search", bound=Callable[..., float])
+from typing import Any, NamedTuple, Protocol, cast
 
 MAX, MIN, CHANCE = 1, -1, 0
 
 
-class Game(Protocol[State, Action]):
+class Game[State, Action](Protocol):
     """A game of perfect information in which `MAX` wants a high utility, and `MIN` a low one."""
 
     def initial_state(self) -> State: ...
@@ -36,11 +32,11 @@ class Outcome(NamedTuple):
     probability: float
 
 
-def watched(search: Search) -> Search:
+def watched[Search: Callable[..., float]](search: Search) -> Search:
     """No part of the algorithms: it tells a state that wants to know how it has been searched."""
 
     @wraps(search)
-    def telling(game: Game[State, Action], state: State, *arguments: Any, **named: Any) -> float:
+    def telling(game: object, state: object, *arguments: Any, **named: Any) -> float:
         value = search(game, state, *arguments, **named)
         if note := getattr(state, "note_search", None):
             note(value, *arguments)
@@ -50,7 +46,7 @@ def watched(search: Search) -> Search:
 
 
 @watched
-def minimax(
+def minimax[State, Action](
     game: Game[State, Action],
     state: State,
     depth: float = math.inf,
@@ -67,7 +63,7 @@ def minimax(
 
 
 @watched
-def alpha_beta(
+def alpha_beta[State, Action](
     game: Game[State, Action],
     state: State,
     depth: float = math.inf,
@@ -97,7 +93,7 @@ def alpha_beta(
 
 
 @watched
-def expectiminimax(
+def expectiminimax[State](
     game: Game[State, Any],
     state: State,
     depth: float = math.inf,
@@ -116,22 +112,22 @@ def expectiminimax(
 
 
 @dataclass
-class SampledNode(Generic[State, Action]):
+class SampledNode[State, Action]:
     """A state, and the sum of the utilities of the playouts that have passed through it."""
 
     state: State
     visits: int = 0
     total: float = 0.0
-    children: "dict[Action, SampledNode[State, Action]]" = field(default_factory=dict)
+    children: dict[Action, SampledNode[State, Action]] = field(default_factory=dict)
 
 
-def _random_action(game: Game[State, Any], state: State, chance: random.Random) -> Any:
+def _random_action[State](game: Game[State, Any], state: State, chance: random.Random) -> Any:
     actions = list(game.actions(state))
     weights = [a.probability for a in actions] if game.player(state) == CHANCE else None
     return chance.choices(actions, weights)[0]
 
 
-def _select(
+def _select[State, Action](
     game: Game[State, Action], node: SampledNode[State, Action], exploration: float
 ) -> Action:
     """An untried action, or else the one with the highest upper confidence bound (UCB1)."""
@@ -145,7 +141,7 @@ def _select(
     return max(game.actions(node.state), key=upper_bound)
 
 
-def monte_carlo_tree_search(
+def monte_carlo_tree_search[State, Action](
     game: Game[State, Action],
     state: State,
     playouts: int,

@@ -26,7 +26,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - run: .ci/run
 
   wheels:
@@ -42,7 +42,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - run: .ci/wheel "$GITHUB_REF_NAME"
       - uses: actions/upload-artifact@v4
         with:
@@ -53,7 +53,7 @@ jobs:
   bundles:
     if: github.ref_type == 'tag'
     runs-on: ubuntu-latest
-    container: python:3.12-bookworm # Debian 12, whose Wine and qemu the script was tried with
+    container: python:3.15-bookworm # Debian 12, whose Wine and qemu the script was tried with
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5

@@ -8,7 +8,7 @@ import time
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 import chess
 import chess.engine
@@ -17,8 +17,8 @@ import psutil
 from bench.engines.players import Player
 from engine.errors import UserError
 
-T = TypeVar("T")
-Traffic = list[tuple[float, str]]  # each line's time, and the line after < (to the engine) or >
+# Each line's time, and the line after < (to the engine) or >.
+type Traffic = list[tuple[float, str]]
 
 START_TIMEOUT = 120.0  # long enough for an engine that compiles itself first
 _PATIENCE = 5.0
@@ -226,7 +226,7 @@ class Connection:
         self._loop.run_until_complete(self._uci.returncode)
         self._loop.close()
 
-    def _wait(self, work: Awaitable[T], timeout: float) -> T:
+    def _wait[T](self, work: Awaitable[T], timeout: float) -> T:
         try:
             return self._loop.run_until_complete(asyncio.wait_for(work, timeout))
         except TimeoutError as error:

@@ -31,7 +31,7 @@ class Player:
     first_commands: tuple[str, ...] = ()  # sent before `uci`
 
     @classmethod
-    def running(cls, command: str) -> "Player":
+    def running(cls, command: str) -> Player:
         """It takes its program's name."""
         words = split_command(command)
         return cls(Path(next((w for w in words if w.endswith(".py")), words[0])).stem, words)

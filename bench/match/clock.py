@@ -20,7 +20,7 @@ class TimeControl:
     moves: int | None = None
 
     @classmethod
-    def parse(cls, text: str) -> "TimeControl":
+    def parse(cls, text: str) -> TimeControl:
         match = _CONTROL.fullmatch(text.strip())
         seconds = 60 * int(match[2] or 0) + float(match[3]) if match else 0
         if not match or not seconds:

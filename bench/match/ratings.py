@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from bench.match.statistics import Estimate
 from engine.errors import UserError
 
-Results = Counter[tuple[str, str, float]]  # games, by their two players and the first one's points
-Graph = Mapping[str, set[str]]
-Floats = NDArray[np.float64]
+# Games, by their two players and the first one's points.
+type Results = Counter[tuple[str, str, float]]
+type Graph = Mapping[str, set[str]]
+type Floats = NDArray[np.float64]
 
 LARGEST_GROUP = 5000
 

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-Pentanomial = Sequence[int]
+type Pentanomial = Sequence[int]
 
 _PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _MISFIT_AT_95_PERCENT = 1.959964**2 / 2

@@ -29,7 +29,7 @@ _BOARDS = [
     if not chess.Board(fen, chess960=True).has_chess960_castling_rights()
 ]
 
-Figures = dict[str, float | None]
+type Figures = dict[str, float | None]
 
 METRICS = {
     "perft_nps": "Perft, nodes/s",

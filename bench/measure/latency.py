@@ -20,8 +20,8 @@ from search.core import load_core
 from search.syzygy.library import Library
 from search.tuning import make_tuning
 
-Ask = Callable[[str, str], None]  # a command, and the start of its answer
-Timing = tuple[str, list[float]]  # what was timed, and the seconds that it took each time
+type Ask = Callable[[str, str], None]  # a command, and the start of its answer
+type Timing = tuple[str, list[float]]  # what was timed, and the seconds that it took each time
 
 _BLOCKED = "4k3/r7/8/p1p1p1p1/P1P1P1P1/8/R7/4K3 w - - 0 1"
 

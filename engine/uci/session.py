@@ -17,7 +17,7 @@ from engine.uci.commands import Commands
 from engine.uci.parsing import Go, parse_go
 from search.core import load_core
 
-Task = Callable[[Commands], None]
+type Task = Callable[[Commands], None]
 
 _POLL = 0.01
 _QUIT_TIMEOUT = 5.0  # seconds that `quit` allows a script's perft or bench

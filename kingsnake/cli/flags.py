@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click import option
@@ -18,8 +18,7 @@ from engine.resources import usable_cores
 from kingsnake.cli.printing import warn
 from search.core import load_core
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Flags = Mapping[str, Any]
+type Flags = Mapping[str, Any]
 
 PATH = click.Path(path_type=Path, readable=False)
 ENGINE_HELP = 'An engine is a UCI command, such as kingsnake, stockfish or "gnuchess --uci".'
@@ -46,7 +45,9 @@ class Count(click.IntRange):
         raise click.BadParameter(f"{value} is not a whole number", ctx, param)
 
 
-def together(*flags: Callable[[Any], Any]) -> Callable[[Function], Function]:
+def together[Function: Callable[..., Any]](
+    *flags: Callable[[Any], Any],
+) -> Callable[[Function], Function]:
     return lambda function: reduce(lambda inner, flag: flag(inner), reversed(flags), function)
 
 
@@ -55,7 +56,9 @@ def given_in(flags: Flags, settings: type) -> dict[str, Any]:
     return {f.name: flags[f.name] for f in fields(settings) if flags.get(f.name) is not None}
 
 
-def cores_flag(name: str, meaning: str) -> Callable[[Function], Function]:
+def cores_flag[Function: Callable[..., Any]](
+    name: str, meaning: str
+) -> Callable[[Function], Function]:
     return option(name, type=Count(1, 1024), default=usable_cores(), help=meaning)
 
 

@@ -137,7 +137,7 @@ class Review:
     lines: Sequence[Line]  # the best from each position, from the first to the last
 
     @classmethod
-    def from_lines(cls, game: chess.pgn.Game, lines: Sequence[Line]) -> "Review":
+    def from_lines(cls, game: chess.pgn.Game, lines: Sequence[Line]) -> Review:
         board, judgements = game.board(), []
         for move, (best, reply) in zip(game.mainline_moves(), pairwise(lines), strict=True):
             judgements.append(Judgement(recent_copy(board), move, best, reply))

@@ -4,18 +4,14 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from engine.api import Control, Engine
 from engine.formats.text import UnreadableError
 
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
-
 _JOBS_PER_THREAD = 3  # so that one long job does not leave the other threads idle
 
 
-def run_in_order(
+def run_in_order[Job, Outcome](
     jobs: Iterable[Job],
     work: Callable[[Engine, Job, Control], Outcome],
     deliver: Callable[[Job, Outcome], None],

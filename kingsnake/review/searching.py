@@ -28,7 +28,7 @@ class Analyst:
     control: Control
     nodes: int
 
-    def with_nodes(self, factor: float) -> "Analyst":
+    def with_nodes(self, factor: float) -> Analyst:
         return replace(self, nodes=max(round(factor * self.nodes), 1))
 
     def best_line(self, board: chess.Board) -> Line:

@@ -9,10 +9,10 @@ import chess
 
 from engine.errors import UserError
 from search.layout import MATE
-from search.reference import CHANCE, MAX, MIN, Action, Game, Outcome, State
+from search.reference import CHANCE, MAX, MIN, Game, Outcome
 
 
-class Lesson(Game[State, Action], Protocol):
+class Lesson[State, Action](Game[State, Action], Protocol):
     win: float  # the largest utility
     most_states: int  # that can be searched in a few seconds
 
@@ -71,7 +71,7 @@ class Branch(NamedTuple):
     """A node of a typed tree. A leaf has a value, and a chance node has probabilities."""
 
     player: int
-    children: "tuple[Branch, ...]" = ()
+    children: tuple[Branch, ...] = ()
     probabilities: tuple[float, ...] = ()
     value: float = 0.0
 

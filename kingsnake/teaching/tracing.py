@@ -12,7 +12,7 @@ from search.reference import CHANCE, SampledNode, alpha_beta, monte_carlo_tree_s
 
 MOST_DRAWN = 1000
 
-AnyLesson = Lesson[Any, Any]
+type AnyLesson = Lesson[Any, Any]
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Drawn:
     detail: str = ""  # the window, or the visits
     is_best: bool = False
     is_cut: bool = False  # it stands for the actions that a cutoff has skipped
-    children: "list[Drawn]" = field(default_factory=list)
+    children: list[Drawn] = field(default_factory=list)
 
     def size(self) -> int:
         return 1 + sum(child.size() for child in self.children)
@@ -42,7 +42,7 @@ class _Visit:
     value: float = 0.0
     window: tuple[float, ...] = (-math.inf, math.inf)
     is_leaf: bool = True
-    children: "dict[Any, _Visit]" = field(default_factory=dict)
+    children: dict[Any, _Visit] = field(default_factory=dict)
 
     def note_search(self, value: float, depth: float, heuristic: object, *window: float) -> None:
         self.value, self.window = value, window or self.window

@@ -10,7 +10,8 @@ from compiler.records import first
 from eval.outcomes import KNOTS, OutcomeModel, knot_weights
 from kingsnake.training.kernels.layout import DRAWN, WIN, Samples
 
-Tally = Mapping[tuple[int, int, int], int]  # positions by their pieces, their score and the result
+# Positions by their pieces, their score and the result.
+type Tally = Mapping[tuple[int, int, int], int]
 
 _LARGEST_SCORE, _SCORE_STEP = 800, 5
 _STEP_SIZES = (0.3, 0.1, 0.03, 0.01, 0.003)

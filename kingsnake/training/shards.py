@@ -110,6 +110,6 @@ def peek_at_shard(path: Path) -> tuple[Label, bytes]:
             file.seek(end + label.games * size_of(StoredGame))
             length = max(int.from_bytes(game[-2:], "little", signed=True), 0)
             return label, game + file.read(length * size_of(StoredMove))
-    except (OSError, FormatError):
+    except OSError, FormatError:
         shard = read_shard(path)  # which names the cause
         return shard.label, shard.body[: size_of(StoredGame)]

@@ -15,7 +15,7 @@ from kingsnake.review.players import shown_name
 from kingsnake.review.puzzles import puzzle_pgn
 from kingsnake.review.verdict import turning_points, verdict_of
 
-Content = dict[str, Any]
+type Content = dict[str, Any]
 
 
 def move_text(board: chess.Board, move: chess.Move) -> str:
@@ -80,7 +80,7 @@ def review_content(review: Review) -> Content:
         "verdict": {"sentence": verdict.sentence, "ply": verdict.ply},
         "points": turning_points(review),
         "start": {"fen": board.fen(), **standing(review.lines[0], board.turn), **notes(game)},
-        "moves": list(map(_move, review.judgements, game.mainline())),
+        "moves": list(map(_move, review.judgements, game.mainline(), strict=True)),
     }
 
 

@@ -55,7 +55,7 @@ class ThreadPool:
         self.resize(1)
 
     @classmethod
-    def like(cls, other: "ThreadPool") -> Self:
+    def like(cls, other: ThreadPool) -> Self:
         """An empty pool with another's settings."""
         pool = cls(other.core, other.tuning, other.megabytes)
         pool.policy, pool._network, pool._probing = other.policy, other._network, other._probing

@@ -26,6 +26,16 @@ def test_both_ways_in_give_the_same_classes():
     assert kingsnake("--version").stdout == f"Kingsnake {package.__version__}\n"
 
 
+def test_every_public_signature_can_be_inspected_in_a_new_process(tmp_path):
+    code = """import inspect, kingsnake
+for name in kingsnake.__all__:
+    for _, method in inspect.getmembers(getattr(kingsnake, name), inspect.isfunction):
+        print(inspect.signature(method))"""
+    done = python(code, tmp_path)
+    assert not done.stderr
+    assert "chess.engine.Limit" in done.stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "output"),
     [

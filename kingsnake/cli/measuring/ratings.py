@@ -22,7 +22,8 @@ def _anchor(text: str) -> tuple[str, float]:
 
 
 def _results(paths: Sequence[Path], encoding: str | None) -> tuple[Results, int]:
-    results, skipped = Results(), 0
+    results: Results = Counter()
+    skipped = 0
     for path in {path.resolve(): path for path in paths}.values():
         for tags in read_tags(TextFile(path, encoding, warn)):
             if isinstance(tags, BadRecord):

@@ -7,7 +7,6 @@ from llvmlite import ir
 from numba import types
 
 from compiler.intrinsics import call_llvm, instruction
-from compiler.jit import Function
 from compiler.records import Array
 from compiler.vector_types import VectorType, emit_load, emit_store, repeated
 from eval.layout import GROUPS, LANES
@@ -24,7 +23,9 @@ class Floats(Protocol):
     def __truediv__(self, other: Self) -> Self: ...
 
 
-def _on_vectors(emit: Callable[..., Any]) -> Callable[[Function], Function]:
+def _on_vectors[Function: Callable[..., Any]](
+    emit: Callable[..., Any],
+) -> Callable[[Function], Function]:
     return instruction(
         lambda first, *others: first(first, *[first] * len(others)),
         lambda context, builder, signature, *values: emit(builder, *values),

@@ -34,7 +34,7 @@ class Contestant:
     head_inputs: int = 0
 
     @classmethod
-    def of(cls, path: Path | None) -> "Contestant":
+    def of(cls, path: Path | None) -> Contestant:
         if path is None:
             return cls(path, LINEAR)
         network = read_network(path)

@@ -12,7 +12,7 @@ from kingsnake.outputs import write_atomically
 PLAN, FOUNDER, BEST, RATING_PLOT = "lineage.json", "founder.nnue", "best.nnue", "elo.png"
 GAMES, PROGRESS, CANDIDATE, RECORD = "games", "progress.json", "candidate.nnue", "generation.json"
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 def home_of(folder: Path, generation: int) -> Path:

@@ -8,7 +8,7 @@ from functools import partial
 
 import psutil
 
-from bench.executor import Executor, Job, Outcome
+from bench.executor import Executor
 
 
 def _children_seconds() -> dict[int, float]:
@@ -19,7 +19,7 @@ def _children_seconds() -> dict[int, float]:
     return seconds
 
 
-def _timed(work: Callable[[Job], Outcome], job: Job) -> tuple[Outcome, float]:
+def _timed[Job, Outcome](work: Callable[[Job], Outcome], job: Job) -> tuple[Outcome, float]:
     """The time includes that of the engines which the job runs."""
     before, started = _children_seconds(), time.thread_time()
     outcome = work(job)
@@ -42,7 +42,9 @@ class Meter:
 class MeteredExecutor(Executor):
     meter: Meter
 
-    def run(self, work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+    def run[Job, Outcome](
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[Outcome]:
         for outcome, seconds in super().run(partial(_timed, work), jobs):
             yield outcome
             self.meter.update(seconds)

@@ -33,7 +33,7 @@ class Method:
     dropped: tuple[str, ...] = ()  # the folders whose games are no longer learned from
 
     @classmethod
-    def from_json(cls, stored: Json) -> "Method":
+    def from_json(cls, stored: Json) -> Method:
         return cls(Shape(*stored["shape"]), stored["length"], tuple(stored["dropped"]))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from compiler.records import allocate
 from eval.layout import INPUTS, LANES
@@ -17,8 +16,6 @@ from kingsnake.training.kernels.layout import (
 )
 from kingsnake.training.trainer.models import LinearModel, Model, pointer_to, zeros
 from kingsnake.training.trainer.recipe import Recipe
-
-T = TypeVar("T")
 
 
 class GradientDescent:
@@ -83,7 +80,7 @@ class GradientDescent:
         optimiser, rows = self._optimiser, count // LANES
         self._share_out(lambda _, low, high: kernel(optimiser, low * LANES, high * LANES), rows)
 
-    def _share_out(self, work: Callable[[int, int, int], T], count: int) -> list[T]:
+    def _share_out[T](self, work: Callable[[int, int, int], T], count: int) -> list[T]:
         """Give each thread an equal part of `range(count)`. This one takes the first."""
         threads = len(self._learners)
         parts = [(n, count * n // threads, count * (n + 1) // threads) for n in range(threads)]

@@ -27,7 +27,7 @@ class Shape(NamedTuple):
         buckets = f" with {self.king_buckets} king buckets" if self.king_buckets > 1 else ""
         return f"{self.width} wide{buckets}"
 
-    def holds(self, other: "Shape") -> bool:
+    def holds(self, other: Shape) -> bool:
         return self.width >= other.width and self.king_buckets >= other.king_buckets
 
 

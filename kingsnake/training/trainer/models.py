@@ -31,7 +31,7 @@ from kingsnake.training.kernels.layout import Layers, Learner, Samples
 from kingsnake.training.trainer.growth import INITIAL_SPREAD, Shape, grown, king_bucket_layout
 from kingsnake.training.trainer.recipe import Recipe
 
-Parameters = NDArray[np.float32]
+type Parameters = NDArray[np.float32]
 
 _FIRST_POLICY_SPREAD = 0.03
 _FIRST_HEAD_SPREAD, _FIRST_HEAD_BIAS = 0.25, 0.3  # which put most sums in the active range
@@ -86,7 +86,7 @@ class NetworkModel:
         self._core = load_training_core()
 
     @classmethod
-    def random(cls, shape: Shape, seed: int, head_inputs: int = HEAD_INPUTS) -> "NetworkModel":
+    def random(cls, shape: Shape, seed: int, head_inputs: int = HEAD_INPUTS) -> NetworkModel:
         width, chance = shape.width, np.random.default_rng(seed)
         model = cls(width, king_bucket_layout(shape.king_buckets), head_inputs)
         layers = model.split(model.values)
@@ -100,7 +100,7 @@ class NetworkModel:
         return model
 
     @classmethod
-    def from_file(cls, network: NetworkFile, head_inputs: int = 0) -> "NetworkModel":
+    def from_file(cls, network: NetworkFile, head_inputs: int = 0) -> NetworkModel:
         """The same function, with at least so many inputs to the head."""
         model = cls(network.width, network.king_buckets, max(network.head_inputs, head_inputs))
         layers = model.split(model.values)
@@ -113,7 +113,7 @@ class NetworkModel:
         return model
 
     @classmethod
-    def to_train(cls, start: NetworkFile | None, shape: Shape, recipe: Recipe) -> "NetworkModel":
+    def to_train(cls, start: NetworkFile | None, shape: Shape, recipe: Recipe) -> NetworkModel:
         """`start`, grown to `shape`; without one, noise."""
         if start is None:
             return cls.random(shape, recipe.seed, recipe.head_inputs)
@@ -222,7 +222,7 @@ class PolicyModel(_FlatModel):
         self.values[BIAS * WIDTH : PIECES * WIDTH] = 0.5  # where the activation responds
 
     @classmethod
-    def from_policy(cls, policy: Policy) -> "PolicyModel":
+    def from_policy(cls, policy: Policy) -> PolicyModel:
         model = cls()
         model.values[:] = np.frombuffer(raw_bytes(policy), np.int16) / cls._scales()
         return model
@@ -239,4 +239,4 @@ class PolicyModel(_FlatModel):
 
 
 # `values` are a multiple of `LANES`, each within `limit`.
-Model = NetworkModel | LinearModel | PolicyModel
+type Model = NetworkModel | LinearModel | PolicyModel

@@ -52,7 +52,7 @@ class PlayedGame:
         name: str,
         elo: int | None,
         clock: tuple[float | None, float],
-    ) -> "PlayedGame":
+    ) -> PlayedGame:
         """The clock is its minutes, if there is one, and its increment in seconds."""
         if ending := ending_by_rule(board):
             raise UserError(f"That game is over already: {ending.reason}.")

@@ -14,7 +14,7 @@ from kingsnake.web.play import limits
 from kingsnake.web.play.game import PlayedGame
 from kingsnake.web.play.thinker import Thinker
 
-Listener = Callable[[Content], None]
+type Listener = Callable[[Content], None]
 
 _UNTIMED_SECONDS = 1.5
 _PAUSE, _PAUSING_CLOCK = 0.4, 20  # seconds; a reply at once would hide the person's own move

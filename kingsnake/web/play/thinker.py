@@ -4,11 +4,8 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
 
 from engine.api import Control, Engine
-
-Outcome = TypeVar("Outcome")
 
 
 class Thinker:
@@ -17,7 +14,7 @@ class Thinker:
     def __init__(self, make_engine: Callable[[], Engine]) -> None:
         self._engine, self._thread = cache(make_engine), ThreadPoolExecutor(1)
 
-    async def run(self, job: Callable[[Engine, Control], Outcome]) -> Outcome:
+    async def run[Outcome](self, job: Callable[[Engine, Control], Outcome]) -> Outcome:
         """Cancelling the caller stops the search."""
         control, loop = Control(), asyncio.get_running_loop()
         try:
