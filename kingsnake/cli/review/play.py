@@ -35,6 +35,13 @@ def _listen(port: int) -> socket.socket:
         raise UserError(f"port {port} {why}: {advice}") from error
 
 
+def _announce(address: str, games: Path, opens_browser: bool) -> None:
+    print(f"Kingsnake is at {address}", flush=True)
+    warn(f"Games are saved in {games}. Ctrl-C stops the server.")
+    if opens_browser:  # a browser in the terminal would not return
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+
 @click.command("play")
 @option("--port", type=Count(0, 65535), default=_PORT, help="0 picks a free one")
 @option("--no-browser", is_flag=True, help="only print the address")
@@ -58,8 +65,5 @@ def command(
     with _listen(port) as listener, claim_folder(folder):
         library = Library(folder.absolute(), (nodes, options))
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        print(f"Kingsnake is at {address}", flush=True)
-        warn(f"Games are saved in {library.games}. Ctrl-C stops the server.")
-        if not no_browser:  # a browser in the terminal would not return
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        serve(Club(library, make_engine, nodes), listener)
+        announce = partial(_announce, address, library.games, opens_browser=not no_browser)
+        serve(Club(library, make_engine, nodes), listener, announce)

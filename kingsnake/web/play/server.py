@@ -3,6 +3,7 @@
 import asyncio
 import re
 import socket
+from collections.abc import Callable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -88,6 +89,12 @@ def make_app(club: Club) -> web.Application:
     return app
 
 
-def serve(club: Club, listener: socket.socket) -> None:
-    """Until Ctrl-C or a request to terminate."""
-    web.run_app(make_app(club), sock=listener, print=None, access_log=None, shutdown_timeout=2.0)
+def serve(club: Club, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Until Ctrl-C or a request to terminate, which end it cleanly from `on_ready` on."""
+    web.run_app(
+        make_app(club),
+        sock=listener,
+        print=lambda banner: on_ready(),
+        access_log=None,
+        shutdown_timeout=2.0,
+    )
