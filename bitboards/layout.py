@@ -20,6 +20,7 @@ NO_SQUARE = 64
 # Kinds of move. The four promotions follow, knight to queen. Castling is "king takes own rook".
 NORMAL, DOUBLE_STEP, CASTLING, EN_PASSANT, PROMOTION = range(5)
 TARGET_SHIFT, KIND_SHIFT, MOVE_BITS = 6, 12, 15
+MOVE_MASK = (1 << MOVE_BITS) - 1
 NO_MOVE = 0
 
 # A piece has at most 27 moves and a square is reached from at most 16 others, which caps any

@@ -5,7 +5,7 @@ together. At worst it is paired with another position's check, which is no worse
 collision: the picker tests a stored move's legality before it is made.
 """
 
-from bitboards.layout import MOVE_BITS, NO_MOVE, Key, Move
+from bitboards.layout import MOVE_MASK, NO_MOVE, Key, Move
 from bitboards.moves.making import likely_key_after
 from bitboards.zobrist import BLACK_TO_MOVE_KEY
 from compiler.intrinsics import prefetch, scale_below
@@ -25,7 +25,7 @@ _SAMPLE_BUCKETS = 1000 // BUCKET_ENTRIES
 
 @inline
 def stored_move(entry: Entry) -> Move:
-    return entry & ((1 << MOVE_BITS) - 1)
+    return entry & MOVE_MASK
 
 
 @inline

@@ -7,7 +7,7 @@ their history and the threats that they make or meet.
 """
 
 from bitboards.basics import clamp, contains, is_promotion, promoted_type, target_of, type_of
-from bitboards.layout import MOVE_BITS, NO_MOVE, QUEEN, Move
+from bitboards.layout import MOVE_BITS, MOVE_MASK, NO_MOVE, QUEEN, Move
 from bitboards.moves.generation import add_noisy_moves, add_quiet_moves
 from bitboards.moves.legality import is_legal
 from bitboards.position import checking_squares, is_noisy, moving_piece
@@ -21,7 +21,6 @@ from search.alphabeta.table import prefetch_child, stored_move
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, LIST_QUIETS, QUIETS, LOSING_NOISY = range(6)
 ANY_EXCHANGE = -10_000
-_MOVE_MASK = (1 << MOVE_BITS) - 1
 _LARGEST_SCORE = (1 << 31 - MOVE_BITS) - 1
 
 
@@ -60,7 +59,7 @@ def _bring_best_forward(worker: Worker, node: Node) -> None:
         index = index_of_best(node.picker.list, cursor)
         best = moves[index]
         moves[index], moves[cursor] = moves[cursor], best
-        prefetch_child(worker.table, node, best & _MOVE_MASK)
+        prefetch_child(worker.table, node, best & MOVE_MASK)
 
 
 @inline
@@ -70,7 +69,7 @@ def _take_best(worker: Worker, node: Node) -> Move:
     best = picker.list.moves[picker.cursor]
     picker.cursor, picker.score = picker.cursor + 1, best >> MOVE_BITS
     _bring_best_forward(worker, node)
-    return best & _MOVE_MASK
+    return best & MOVE_MASK
 
 
 @inline
