@@ -1,6 +1,7 @@
 """Machine code in this process, and calling it. Loading stored code needs no Numba."""
 
 import ctypes
+import sys
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, Self, get_type_hints
@@ -10,6 +11,10 @@ from llvmlite import binding as llvm
 from compiler.cpu import CpuLevel
 from compiler.records import ctype_of
 
+# LLVM's loader of COFF, Windows's own format, aborts on a negative addend in a relocation. Any
+# instruction with both a constant in memory and an immediate has one.
+_OBJECT_FORMAT = "-elf" if sys.platform == "win32" else ""
+
 
 class KernelError(RuntimeError):
     """A kernel raised an exception. Only bounds checking makes them do so."""
@@ -18,7 +23,7 @@ class KernelError(RuntimeError):
 def target_machine(level: CpuLevel) -> llvm.TargetMachine:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
+    target = llvm.Target.from_triple(llvm.get_process_triple() + _OBJECT_FORMAT)
     return target.create_target_machine(
         cpu=level.llvm_cpu, opt=3, reloc="pic", codemodel="small", jit=True
     )
