@@ -16,7 +16,8 @@ ROOT = Path(__file__).resolve().parent.parent
 WORKSPACE = Path.home() / ".cache" / "kingsnake-bundling"
 
 _VERSION = (ROOT / ".python-version").read_text().strip()
-_WINDOWS_VERSION = "3.14"  # no conda-forge build of 3.15 for Windows was to be had
+# PyInstaller needs Python as a shared library, and of that conda-forge offered nothing newer.
+_BUNDLED_VERSION = "3.14"
 _ARM_LIBRARIES = "/usr/aarch64-linux-gnu"  # Debian's libc6-arm64-cross
 # A new Windows does not have these, so Wine must not stand in for them.
 _REDISTRIBUTABLES = "msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1,vcomp140"
@@ -71,7 +72,7 @@ def uv(*arguments: str | Path) -> None:
     run(_conda_prefix("linux-64", "uv") / "bin" / "uv", "--quiet", *arguments)
 
 
-def _install_dependencies(folder: Path, platform: str, version: str = _VERSION) -> None:
+def _install_dependencies(folder: Path, platform: str, version: str) -> None:
     system = "--python-platform", platform, "--python-version", version
     wanted = "--requirements", "pyproject.toml", "--group", "bundle"
     uv("pip", "install", "--upgrade", "--target", folder, *system, *wanted)
@@ -79,15 +80,17 @@ def _install_dependencies(folder: Path, platform: str, version: str = _VERSION) 
 
 def linux() -> Python:
     """With conda-forge's libraries first: this machine's would tie the bundle to its C library."""
-    prefix = _conda_prefix("linux-64", f"python={_VERSION}", "libstdcxx")
-    _install_dependencies(prefix / f"lib/python{_VERSION}/site-packages", "x86_64-manylinux_2_28")
+    prefix = _conda_prefix("linux-64", f"python={_BUNDLED_VERSION}", "libpython", "libstdcxx")
+    packages = prefix / f"lib/python{_BUNDLED_VERSION}/site-packages"
+    _install_dependencies(packages, "x86_64-manylinux_2_28", _BUNDLED_VERSION)
     return Python([prefix / "bin" / "python"], {"LD_LIBRARY_PATH": str(prefix / "lib")})
 
 
 def arm() -> Python:
     """Under qemu. It takes a wrapper for its own name, so that it can start the compiler."""
     prefix = _conda_prefix("linux-aarch64", f"python={_VERSION}", "libstdcxx")
-    _install_dependencies(prefix / f"lib/python{_VERSION}/site-packages", "aarch64-manylinux_2_28")
+    packages = prefix / f"lib/python{_VERSION}/site-packages"
+    _install_dependencies(packages, "aarch64-manylinux_2_28", _VERSION)
     wrapper, python = prefix / "bin" / "emulated", shlex.quote(str(prefix / "bin" / "python"))
     qemu = f'qemu-aarch64 -cpu neoverse-n1 -L {_ARM_LIBRARIES} -0 "$0"'
     wrapper.write_text(f'#!/bin/sh\nexec {qemu} {python} "$@"\n')
@@ -97,17 +100,27 @@ def arm() -> Python:
 
 def wine_variables(prefix: Path) -> dict[str, str]:
     """For a Windows in the folder `prefix` that opens no dialogs and adds nothing to menus."""
-    overrides = f"{_REDISTRIBUTABLES}=n;mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
+    unwanted = "mscoree,mshtml,winedbg.exe,winemenubuilder.exe"
+    overrides = f"ucrtbase=n,b;{_REDISTRIBUTABLES}=n;{unwanted}="
     return {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": overrides}
+
+
+def _windows_prefix() -> Path:
+    return _conda_prefix("win-64", f"python={_BUNDLED_VERSION}")
+
+
+def windows_c_library() -> Path:
+    """Microsoft's, as Windows 10 has it. Wine 8's own lacks functions that NumPy calls."""
+    return _windows_prefix() / "ucrtbase.dll"
 
 
 def windows() -> Python:
     """Under Wine."""
-    prefix = _conda_prefix("win-64", f"python={_WINDOWS_VERSION}")
+    prefix = _windows_prefix()
     shutil.rmtree(prefix / "lib", ignore_errors=True)  # pip's, which Wine would take for `Lib`
     (prefix / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # optional, and Wine 8 cannot run it
     packages = prefix / "Lib" / "site-packages"
-    _install_dependencies(packages, "x86_64-pc-windows-msvc", _WINDOWS_VERSION)
+    _install_dependencies(packages, "x86_64-pc-windows-msvc", _BUNDLED_VERSION)
     (packages / "wine.pth").write_text("import _winapi; del _winapi.CopyFile2\n")  # likewise
     variables = wine_variables(WORKSPACE / "wine")
     variables["WINEPATH"] = f"Z:{prefix / 'Library' / 'bin'}"

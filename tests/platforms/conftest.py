@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from bundling.systems import wine_variables
+from bundling.systems import windows_c_library, wine_variables
 from engine import __version__
 from tests.support import PATIENCE, ROOT
 
@@ -60,6 +60,8 @@ def wine(tmp_path_factory):
     subprocess.run(["wineserver", "--persistent"], check=True, **quiet)
     try:
         subprocess.run(["wine", "winecfg", "-v", "win10"], check=True, **quiet)
+        library = Path(variables["WINEPREFIX"], "drive_c/windows/system32/ucrtbase.dll")
+        shutil.copy(windows_c_library(), library.with_suffix(".new")).replace(library)
         yield variables
     finally:
         subprocess.run(["wineserver", "--kill"], **quiet)  # this prefix's
