@@ -29,6 +29,7 @@ _TIME_SCRAMBLE = 0.003  # seconds; with no more for a move, reporting would use 
 _BULLET = 0.1  # seconds planned for a move; with less, reporting each iteration costs 2% or more
 _BULLET_SILENCE = 1 / 3  # of the planned time: an iteration so early is seldom the last
 _LEAST_NODES = 1000  # under a millisecond's worth: no clock is so short that it pays to play blind
+_LEAST_DEPTH = 10  # will do instead: where all is decided, iterations take time but hardly a node
 
 
 class Search:
@@ -141,8 +142,8 @@ class Search:
         self._would_have_moved = self._budget.is_spent(self._elapsed()) or (
             is_mate_certain and limit.clock is not None
         )
-        is_free = leader.nodes >= _LEAST_NODES and not self._request.control.is_pondering
-        return self._would_have_moved and is_free
+        has_looked = leader.nodes >= _LEAST_NODES or best.depth >= _LEAST_DEPTH
+        return self._would_have_moved and has_looked and not self._request.control.is_pondering
 
     def _best_informed(self) -> list[Finding]:
         """Only the leader has several lines, sets traps, and is sure to reach a set depth."""

@@ -131,6 +131,15 @@ def test_even_the_shortest_clock_does_not_leave_a_queen_hanging(engine, clock, s
     assert (result.move.from_square, result.lines[0].depth >= 3) == (chess.G4, True)
 
 
+@both_searches
+@pytest.mark.parametrize(
+    "fen", ["k7/8/1K6/8/8/8/8/7R w", "k7/2K5/8/8/8/8/8/1R6 b", "8/8/8/8/8/2k5/8/K7 w"]
+)
+def test_a_decided_position_is_not_iterated_on_past_the_deadline(engine, fen, search):
+    engine.configure({"Search": search})
+    assert engine.search(chess.Board(fen), Limit(clock=0)).lines[0].depth <= 10
+
+
 def test_a_node_limit_is_exact(engine):
     for nodes in range(1000, 30_000, 271):
         assert engine.search(chess.Board(KIWIPETE), Limit(nodes=nodes)).nodes == nodes
