@@ -57,7 +57,7 @@ class Option(NamedTuple):
 
 
 # The rating of some skill levels. `docs/strength.md` says how they were measured.
-RATINGS = {-5: 400, 0: 900, 3: 1040, 6: 1290, 9: 1590, 12: 1980, 15: 2230, 17: 2460, 19: 2600}
+RATINGS = {-5: 400, 0: 900, 3: 1160, 6: 1460, 9: 1750, 12: 2110, 15: 2410, 17: 2550, 19: 2660}
 
 OPTIONS = (
     Option("Hash", 16, 1, 1 << 20),
