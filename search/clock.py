@@ -79,9 +79,10 @@ def plan_budget(
         horizon = tuning.reserved_moves
         if limit.moves_to_go is not None and limit.moves_to_go > 0:
             moves = min(moves, limit.moves_to_go)
-            horizon = min(horizon, limit.moves_to_go + tuning.spare_moves)
+            horizon = min(horizon, limit.moves_to_go)
         surplus = max(limit.increment, 0.0) - overhead
-        usable = max(limit.clock - overhead + horizon * min(surplus, 0.0), 0.0)
+        reserve = (1 + tuning.spare_moves) * overhead + horizon * max(-surplus, 0.0)
+        usable = max(limit.clock - reserve, 0.0)
         planned = usable / moves + max(surplus, 0.0) * tuning.increment_percent / 100
         if may_ponder:
             planned *= tuning.ponder_percent / 100

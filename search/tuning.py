@@ -219,7 +219,7 @@ class Tuning(Record):
     largest_clock_percent: Annotated[int, Range(75, 40, 80)]  # for one move
     overshoot_percent: Annotated[int, Range(125, 100, 200)]  # how late the last iteration ends
     reserved_moves: Annotated[int, Range(50, 20, 100)]  # whose overhead is set aside
-    spare_moves: Annotated[int, Range(3, 0, 10)]  # and beyond a control, for a stall
+    spare_moves: Annotated[int, Range(3, 0, 10)]  # and that of a few more, for a stall
     mate_confirmation_plies: Annotated[int, Range(12, 4, 30)]  # to look for a shorter mate
     unstable_percent: Annotated[int, Range(137, 100, 200)]
     stable_percent: Annotated[int, Range(79, 50, 100)]

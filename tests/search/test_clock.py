@@ -74,6 +74,15 @@ def test_the_last_move_before_a_control_leaves_room_for_a_stall():
     assert 0 < budget.hard < 0.08 - 0.05
 
 
+@pytest.mark.parametrize("increment", [0.01, 0.1, 2])
+def test_living_on_the_increment_leaves_room_for_a_stall(increment):
+    clock = 1.0
+    for _ in range(100):
+        clock -= plan_budget(TUNING, Limit(clock=clock, increment=increment), 0.01, pieces=5).hard
+        assert clock > 0.039
+        clock += increment - 0.01
+
+
 @pytest.mark.parametrize("moves_to_go", [0, -3])
 def test_no_moves_to_go_means_the_rest_of_the_game(moves_to_go):
     stated, absent = (
