@@ -46,6 +46,7 @@ def warm_cache(_stored_core, tmp_path):
     return folder
 
 
+@pytest.mark.full
 def test_an_edit_to_any_kernel_is_compiled_and_then_stored(warm_cache, tmp_path):
     copy_sources(tmp_path)
     assert not compiles(start(warm_cache, tmp_path))

@@ -86,6 +86,7 @@ def test_its_network_checkpoint_knows_the_network_that_it_started_from():
     assert (done.returncode, "resuming" in done.stderr) == (0, True)
 
 
+@pytest.mark.full
 def test_its_lineage_ends_in_the_same_network():
     first = json.loads(Path("lineage/generation-001/generation.json").read_text())
     records = run("lineage")

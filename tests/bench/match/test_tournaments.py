@@ -14,6 +14,7 @@ from tests.support import ROOT, assert_refused, kingsnake
 pytestmark = pytest.mark.usefixtures("_stored_core")
 
 
+@pytest.mark.full
 def test_a_round_robin_resumes_and_its_table_agrees_with_its_games(fake, tmp_path):
     pgn, engines = tmp_path / "out.pgn", (fake(), "kingsnake", "kingsnake")
     names = "--name", "first", "--name", "weak", "--name", "strong"

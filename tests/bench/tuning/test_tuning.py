@@ -17,6 +17,7 @@ from tests.support import ROOT, assert_refused, kingsnake
 pytestmark = pytest.mark.usefixtures("_stored_core")
 
 
+@pytest.mark.full
 def test_it_finds_a_known_optimum_with_two_processes_and_resumes(tmp_path):
     engine = shlex.join(
         [sys.executable, str(Path(__file__).with_name("tunable_engine.py")), "starts"]

@@ -137,6 +137,7 @@ def test_only_a_few_jobs_are_held_at_a_time_and_none_overtakes_another():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it uses a POSIX signal")
 @pytest.mark.parametrize("before", [None, "1. d4 *"])
+@pytest.mark.full
 def test_an_interrupt_leaves_no_gap_and_the_same_command_resumes(tmp_path, before):
     source, out, page = tmp_path / "in.pgn", tmp_path / "out.pgn", tmp_path / "out.html"
     long_game = chess.Board().variation_san(random_game(2, 60).move_stack)
@@ -217,6 +218,7 @@ LIKE_OURS = [
 
 @settings(max_examples=15)
 @given(games, st.lists(st.sampled_from(LIKE_OURS), min_size=2, max_size=6))
+@pytest.mark.full
 def test_annotating_twice_equals_annotating_once_and_keeps_every_comment(engine, board, comments):
     def annotated(text):
         (record,) = read_games(text.split("\n"))

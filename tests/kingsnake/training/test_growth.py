@@ -21,6 +21,7 @@ def test_each_layout_of_king_buckets_divides_one_bucket_of_the_last():
         assert (len(set(new)), len(set(zip(old, new, strict=True)))) == (count, count)
 
 
+@pytest.mark.full
 def test_growth_forgets_nothing_and_what_is_new_then_learns(games, tmp_path):
     def train(start, out, shape, rate):
         flags = "--width", shape.width, "--king-buckets", shape.king_buckets, "--rate", rate

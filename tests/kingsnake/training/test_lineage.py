@@ -77,6 +77,7 @@ def test_a_generation_promotes_only_a_winner_and_resumes_at_its_match(games, bli
     assert promotions(tmp_path / "b", blind) == [False]
 
 
+@pytest.mark.full
 def test_it_takes_in_games_keeps_its_flags_and_shows_where_it_stands(games, blind, tmp_path):
     folder, copy = tmp_path / "lineage", shutil.copytree(games, tmp_path / "copy")
     founder = NetworkModel.random(Shape(64, 1), 1).encode()
@@ -200,6 +201,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.full
 def test_a_kill_after_any_write_changes_nothing(games, tmp_path, monkeypatch):
     """One generation with a trial of growth, and a promotion."""
     monkeypatch.setattr(trials, "_WIDTHS", [(0, 128)])
@@ -253,6 +255,7 @@ def test_a_stored_plan_outlives_its_defaults_and_a_new_setting_has_a_value_for_i
     assert changed == replace(plan, window=2, recipe=Recipe(rate=0.5, batch=3))
 
 
+@pytest.mark.full
 def test_games_that_were_taken_in_are_not_played_again_and_its_own_stay_its_own(games, tmp_path):
     kingsnake("selfplay", "--positions", 300, "--nodes", 60, "--seed", 2, "--out", tmp_path / "old")
     folder, flags = tmp_path / "lineage", ("--games", 2, "--positions", 300, "--earlier", tmp_path)
@@ -264,6 +267,7 @@ def test_games_that_were_taken_in_are_not_played_again_and_its_own_stay_its_own(
     assert read_plan(folder) == Plan()
 
 
+@pytest.mark.full
 def test_few_games_train_the_shipped_network_gently_unless_a_rate_is_given(tmp_path, blind):
     def rate(name, *flags):
         small = "--positions", 999, "--nodes", 20, "--games", 2, "--match-nodes", 50

@@ -56,6 +56,7 @@ def test_the_engine_plays_the_policy_that_the_trainer_reports(games, held_out, t
     assert summary["first_choice"] > 0.2
 
 
+@pytest.mark.full
 def test_training_goes_on_from_a_policy_file(games, tmp_path):
     assert PolicyModel.from_policy(read_policy(SHIPPED_POLICY)).encode() == (
         SHIPPED_POLICY.read_bytes()

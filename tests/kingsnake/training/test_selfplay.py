@@ -168,6 +168,7 @@ def test_a_run_is_found_again_after_the_defaults_and_the_shipped_network_change(
     assert find_run(games, given, None).identity != run.identity
 
 
+@pytest.mark.full
 def test_a_killed_run_resumes_to_the_same_games(games, tmp_path):
     whole, resumed = tmp_path / "whole", tmp_path / "resumed"
     kingsnake(*SMALL, "--workers", 2, "--out", whole)

@@ -101,6 +101,7 @@ def test_the_shuffle_moves_whole_stretches_and_loses_no_sample(games, stretch):
 
 
 @pytest.mark.parametrize("shape", [SMALL, Shape(128, 3)])
+@pytest.mark.full
 def test_a_network_learns_and_with_tactics_it_learns_more(games, data_set, tmp_path, shape):
     model, held_out = NetworkModel.random(shape, 1, head_inputs=32), data_set.validation
     untrained = GradientDescent(model, 1, RECIPE).loss(held_out, 0, held_out.count)
@@ -147,6 +148,7 @@ def test_validation_comes_from_other_games(games):
 
 
 @pytest.mark.parametrize(("last_round", "inputs"), [((1, 2), 0), ((2, 1), 32), ((2, 2), 96)])
+@pytest.mark.full
 def test_interrupted_training_resumes_with_its_own_settings_to_the_same_network(
     games, tmp_path, monkeypatch, last_round, inputs
 ):
@@ -223,6 +225,7 @@ def test_smoothing_draws_each_pieces_weights_toward_those_of_its_neighbours(samp
             assert abs(new[square] - old[square] - pull).max() < 1e-6
 
 
+@pytest.mark.full
 def test_the_commands_fit_from_a_network_the_linear_weights_and_the_chances(games, tmp_path):
     start, out = tmp_path / "start.nnue", tmp_path / "out.nnue"
     start.write_bytes(NetworkModel.random(Shape(128, 1), 1).encode())
